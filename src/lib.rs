@@ -1,0 +1,4 @@
+//! tokenpace
+
+pub mod catalog;
+pub mod import;
