@@ -1,5 +1,115 @@
-//! Models, devices, quants and workloads: typed views of `data/`.
+//! Models, devices, quants, runtimes and workloads: typed views of `data/`.
 
+mod device;
+mod quant;
+mod runtime;
+mod search;
 mod shape;
 
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+pub use device::{Class, Device, Link, LinkKind, Tflops};
+pub use quant::{Format, KV_QUANTS, Kernel, KvQuant, Quant};
+pub use runtime::{Backend, Engine, Runtime};
+pub use search::{Preset, find, fold, nearest, search};
 pub use shape::{Bits, Cache, CacheKind, Experts, Recurrent, Shape, Stored};
+
+#[derive(Clone, Debug)]
+pub struct Catalog {
+    pub models: Vec<Model>,
+    pub devices: Vec<Device>,
+    pub quants: Vec<Quant>,
+    pub workloads: Vec<Workload>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    pub id: String,
+    pub name: String,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    /// The id of the quant that it was published in, where that is not 16-bit.
+    pub native_quant: Option<String>,
+    pub shape: Shape,
+    pub source: Source,
+}
+
+/// Lengths that are typical of a kind of work.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Workload {
+    pub id: String,
+    pub name: String,
+    pub hint: String,
+    pub query: String,
+}
+
+/// Where a preset's figures come from, and how far to trust them.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    #[serde(default)]
+    pub urls: Vec<String>,
+    /// For a device, that of its bandwidth.
+    pub grade: Grade,
+    pub compute_grade: Option<Grade>,
+    pub caveat: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grade {
+    TwoSources,
+    OneSource,
+    Derived,
+    Recalled,
+    /// Counted from the model's own files.
+    Counted,
+    Partial,
+}
+
+impl Catalog {
+    /// The presets that are compiled into the program.
+    pub fn bundled() -> &'static Self {
+        static BUNDLED: LazyLock<Catalog> = LazyLock::new(|| Catalog {
+            models: bundled(include_str!("../../data/models.json")),
+            devices: bundled(include_str!("../../data/devices.json")),
+            quants: bundled(include_str!("../../data/quants.json")),
+            workloads: bundled(include_str!("../../data/workloads.json")),
+        });
+        &BUNDLED
+    }
+}
+
+/// Reads a file of `data/`. The tests read every one, so a fault here never reaches a user.
+pub(crate) fn bundled<T: DeserializeOwned>(json: &str) -> T {
+    serde_json::from_str(json).unwrap_or_else(|error| panic!("bad bundled data: {error}"))
+}
+
+/// The preset with an id that the code or the data names.
+pub(crate) fn by_id<'a, P: Preset>(presets: &'a [P], id: &str) -> &'a P {
+    presets.iter().find(|preset| preset.id() == id).expect("a bundled id")
+}
+
+impl Source {
+    /// What a careful reader should know before relying on the figures.
+    pub fn doubts(&self) -> Vec<String> {
+        let is_device = self.compute_grade.is_some();
+        let subject = if is_device { "Bandwidth" } else { "This" };
+        let graded = [(subject, Some(self.grade)), ("Compute", self.compute_grade)];
+        let doubts = graded.into_iter().filter_map(|(subject, grade)| {
+            let weakness = match grade? {
+                Grade::OneSource => "has one source",
+                Grade::Derived if is_device => "is derived from other figures",
+                Grade::Recalled => "is from memory, with no source",
+                _ => return None,
+            };
+            Some(format!("{subject} {weakness}."))
+        });
+        doubts.chain(self.caveat.clone()).collect()
+    }
+}

@@ -1,0 +1,125 @@
+//! Ways of storing weights and caches in fewer bits.
+
+use serde::Deserialize;
+
+use super::{Bits, Engine, Shape, Source};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Quant {
+    pub id: String,
+    pub name: String,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    pub format: Format,
+    pub kernel: Kernel,
+    /// Bits a weight over a whole file, for a model whose make-up is unknown.
+    pub typical_bits: f64,
+    pub body_bits: f64,
+    pub head_bits: f64,
+    pub embedding_bits: f64,
+    /// What it falls back to where rows do not divide into blocks of 256.
+    pub odd_width_bits: Option<f64>,
+    /// Whether, in a mixture of experts, it applies to the experts alone.
+    #[serde(default)]
+    pub experts_only: bool,
+    pub source: Source,
+}
+
+/// The kind of file that a quant comes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    Any,
+    Gguf,
+    Mlx,
+    Safetensors,
+}
+
+/// How the weights are multiplied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kernel {
+    Float,
+    /// Unpacked from blocks that share a scale.
+    Block,
+    /// Unpacked from nested blocks or a codebook, which takes more work.
+    KQuant,
+    Fp8,
+    Int8,
+    Fp4,
+}
+
+const Q8_0_BITS: f64 = 8.5;
+
+impl Quant {
+    /// The precision that each class of a model's tensors gets.
+    pub fn bits(&self, shape: &Shape, engine: Engine) -> Bits {
+        if shape.embedding == 0.0 {
+            return Bits::uniform(self.typical_bits);
+        }
+        let mut bits = Bits {
+            body: self.body_bits,
+            experts: self.body_bits,
+            head: self.head_bits,
+            embedding: self.embedding_bits,
+        };
+        if self.format == Format::Gguf && shape.hidden % 256.0 != 0.0 {
+            let body = self.odd_width_bits.unwrap_or(bits.body);
+            bits = Bits { head: Q8_0_BITS, ..Bits::uniform(body) };
+        }
+        if self.format == Format::Any && self.body_bits < 16.0 && engine != Engine::Server {
+            (bits.head, bits.embedding) = (Q8_0_BITS, Q8_0_BITS);
+        }
+        if let Some(experts) = shape.experts {
+            if self.experts_only {
+                bits.body = bits.head;
+            }
+            bits.experts = bits.experts.min(experts.native_bits.unwrap_or(f64::INFINITY));
+        }
+        bits
+    }
+
+    /// Whether the engine has its own kernels for this quant.
+    pub fn suits(&self, engine: Engine) -> bool {
+        matches!(
+            (self.format, engine),
+            (Format::Any, _)
+                | (_, Engine::Simple)
+                | (Format::Gguf, Engine::Gguf)
+                | (Format::Mlx, Engine::Mlx)
+                | (Format::Safetensors, Engine::Server)
+        )
+    }
+}
+
+impl Kernel {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Float => "float",
+            Self::Block => "block",
+            Self::KQuant => "k-quant",
+            Self::Fp8 => "fp8",
+            Self::Int8 => "int8",
+            Self::Fp4 => "fp4",
+        }
+    }
+}
+
+/// A precision for the KV cache: its id, and the bits that a value takes.
+pub type KvQuant = (&'static str, f64);
+
+/// The sizes are those of ggml's blocks.
+pub const KV_QUANTS: [KvQuant; 11] = [
+    ("f16", 16.0),
+    ("bf16", 16.0),
+    ("f32", 32.0),
+    ("fp8", 8.0),
+    ("int8", 8.0),
+    ("q8_0", 8.5),
+    ("q5_1", 6.0),
+    ("q5_0", 5.5),
+    ("q4_1", 5.0),
+    ("q4_0", 4.5),
+    ("iq4_nl", 4.5),
+];

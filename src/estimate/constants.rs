@@ -1,0 +1,216 @@
+//! The fitted constants, and which of them hold for a given runtime on given hardware.
+
+use std::ops::{BitOr, Index};
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::catalog;
+
+macro_rules! terms {
+    ($($(#[$doc:meta])* $term:ident,)*) => {
+        /// What a constant stands for. Times are in microseconds.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub enum Term { $($(#[$doc])* $term,)* }
+
+        impl Term {
+            pub const ALL: &[Self] = &[$(Self::$term),*];
+        }
+    };
+}
+
+terms! {
+    /// The share of peak bandwidth at which weights stream.
+    Bandwidth,
+    /// The same, for the KV cache.
+    CacheBandwidth,
+    /// Scalar operations to unpack one weight, when a few tokens are multiplied one by one.
+    Unpack,
+    /// Scalar operations for each weight and each such token.
+    VectorOps,
+    /// The share of the matrix units' peak that large products reach.
+    Matrix,
+    /// Scalar operations that go with each matrix operation: scaling, sums, addresses.
+    MatrixScalar,
+    /// Tokens' worth of work that a matrix product wastes on unpacking and part-filled tiles.
+    Padding,
+    /// The same, for an expert.
+    ExpertPadding,
+    /// Bytes that pass through memory between kernels, for each hidden value in each layer.
+    Activations,
+    /// Scalar operations for each value of recurrent state and each token.
+    Scan,
+    /// The share of the FP16 peak that attention reaches over a prompt.
+    Attention,
+    /// Scalar operations that go with each of its operations.
+    AttentionScalar,
+    /// The prompt tokens that share one read of the cache.
+    AttentionTile,
+    /// Scalar operations for each operation of attention, when writing.
+    DecodeAttention,
+    /// Bytes moved for each attention score, without flash attention.
+    Scores,
+    /// Launching and waiting for one layer's kernels.
+    Layer,
+    /// How many times that an expert layer adds.
+    ExpertLayer,
+    /// How many times that a recurrent layer adds.
+    RecurrentLayer,
+    /// The host's work for each pass.
+    Step,
+    /// The host's work for each chat in a pass: sampling and sending its token.
+    Chat,
+    /// The host's time to issue one layer of a prompt's pass, which no graph records.
+    Launch,
+    /// The wait before a request's first pass.
+    Request,
+    /// The latency of one exchange between two devices.
+    Exchange,
+    /// The share of a link's rating that exchanges reach.
+    Link,
+    /// How much of the ideal pipelining a layer split gains over a prompt.
+    Overlap,
+    /// The share of a newcomer's reading time that the other chats lose.
+    Interruption,
+    /// Passing one layer's experts to the CPU and back.
+    Handoff,
+    /// The share of the RAM's bandwidth at which weights are copied to a card.
+    Upload,
+    /// One speculative guess, as a share of a plain step.
+    Draft,
+}
+
+/// The words that a constant's scope is made of.
+#[rustfmt::skip]
+const TRAITS: &[&str] = &[
+    "gguf", "mlx", "server", "vllm", "sglang", "tensorrt-llm", "old", "offload",
+    "cuda", "metal", "rocm", "vulkan", "sycl", "cpu",
+    "desktop", "laptop", "workstation", "hbm", "integrated", "two-die",
+    "nvidia", "amd", "intel", "apple",
+    "pascal", "volta", "turing", "ampere", "ada", "hopper", "blackwell",
+    "gcn5", "rdna2", "rdna3", "rdna3.5", "rdna4", "xe-hpg", "xe2", "apple-m1", "apple-m2", "apple-m5",
+    "float", "block", "k-quant", "fp8", "int8", "fp4", "pcie", "fabric",
+];
+
+/// A set of those words: what is true of a setup, or what must be for a constant to hold.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Traits(u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Constant {
+    pub term: Term,
+    pub scope: Traits,
+    pub value: f64,
+}
+
+/// How far real runs lie from the estimate: within these factors, four times in five.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Spread {
+    pub scope: Traits,
+    pub writing: f64,
+    pub reading: f64,
+}
+
+/// In both lists, the last entry whose scope fits a setup is the one that holds.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Constants {
+    pub constants: Vec<Constant>,
+    pub spreads: Vec<Spread>,
+}
+
+/// The value of every term for one device.
+#[derive(Clone, Copy)]
+pub struct Profile([f64; Term::ALL.len()]);
+
+impl Constants {
+    /// What `make calibrate` last wrote.
+    pub fn bundled() -> &'static Self {
+        static BUNDLED: LazyLock<Constants> =
+            LazyLock::new(|| catalog::bundled(include_str!("../../data/constants.json")));
+        &BUNDLED
+    }
+
+    pub fn profile(&self, traits: Traits) -> Profile {
+        let mut profile = Profile([0.0; Term::ALL.len()]);
+        for constant in self.constants.iter().filter(|constant| traits.has(constant.scope)) {
+            profile.0[constant.term as usize] = constant.value;
+        }
+        profile
+    }
+
+    pub fn spread(&self, traits: Traits) -> Spread {
+        let exact = Spread { scope: Traits::default(), writing: 1.0, reading: 1.0 };
+        self.spreads.iter().rfind(|spread| traits.has(spread.scope)).copied().unwrap_or(exact)
+    }
+}
+
+impl Term {
+    /// Whether it is a share of something, and so cannot pass 1.
+    pub fn is_share(self) -> bool {
+        use Term::{
+            Attention, Bandwidth, CacheBandwidth, Draft, Interruption, Link, Matrix, Overlap,
+            Upload,
+        };
+        matches!(
+            self,
+            Bandwidth
+                | CacheBandwidth
+                | Matrix
+                | Attention
+                | Link
+                | Overlap
+                | Interruption
+                | Upload
+                | Draft
+        )
+    }
+}
+
+impl Index<Term> for Profile {
+    type Output = f64;
+
+    fn index(&self, term: Term) -> &f64 {
+        &self.0[term as usize]
+    }
+}
+
+impl Traits {
+    /// Words that no constant could depend on are passed over, so a new architecture needs no code.
+    pub fn of(words: &[&str]) -> Self {
+        let bit = |word: &&str| TRAITS.iter().position(|known| known.eq_ignore_ascii_case(word));
+        Self(words.iter().filter_map(bit).fold(0, |set, bit| set | 1 << bit))
+    }
+
+    pub fn has(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+}
+
+impl BitOr for Traits {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl TryFrom<String> for Traits {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let words: Vec<&str> = text.split(' ').filter(|word| !word.is_empty()).collect();
+        match words.iter().find(|word| !TRAITS.contains(word)) {
+            Some(unknown) => Err(format!("no scope is called {unknown}")),
+            None => Ok(Self::of(&words)),
+        }
+    }
+}
+
+impl From<Traits> for String {
+    fn from(traits: Traits) -> Self {
+        let words = TRAITS.iter().enumerate().filter(|(bit, _)| traits.0 >> bit & 1 == 1);
+        words.map(|(_, word)| *word).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,272 @@
+//! A setup in; speeds, waits, memory and the working out.
+
+mod calibrated;
+pub mod constants;
+mod memory;
+pub mod placement;
+pub mod range;
+mod simple;
+mod spent;
+mod stage;
+mod working;
+
+pub use constants::Constants;
+pub use memory::{Memory, Pool, Room};
+pub use spent::Spent;
+pub use working::{Printed, Step, Topic};
+
+use crate::catalog::Runtime;
+use crate::scenario::Key;
+use crate::setup::{Setup, Work};
+use crate::units::{Seconds, Speed};
+use calibrated::Calibrated;
+use working::{Share, Working};
+
+pub const WORDS_A_TOKEN: f64 = 0.75;
+
+/// A figure that cannot be had is `None`, and so is whatever depends on it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Estimate {
+    /// Of one chat.
+    pub writing: Option<Phase>,
+    /// Of one prompt alone.
+    pub reading: Option<Phase>,
+    /// One chat's writing speed if memory bandwidth were the only limit.
+    pub ceiling: Option<Speed>,
+    /// The mean over a batch.
+    pub first_token: Option<Seconds>,
+    pub thinking: Option<Seconds>,
+    /// All the writing, with the thinking.
+    pub reply: Option<Seconds>,
+    /// Until every chat of the batch has finished.
+    pub total: Option<Seconds>,
+    pub memory: Option<Memory>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Phase {
+    pub speed: Speed,
+    /// Meant to hold 80% of real runs.
+    pub low: Speed,
+    pub high: Speed,
+    /// Where the time of one pass goes.
+    pub spent: Spent,
+    pub is_given: bool,
+}
+
+/// What the rule of thumb and the calibrated estimate each work out.
+#[derive(Default)]
+struct Speeds {
+    writing: Option<Phase>,
+    reading: Option<Phase>,
+    ceiling: Option<Speed>,
+    /// The reading speed over several prompts at once, where that differs.
+    queue: Option<Speed>,
+    request: Seconds,
+    /// The share of a newcomer's reading time that the other chats lose.
+    interruption: f64,
+}
+
+impl Estimate {
+    pub fn of(setup: &Setup) -> Self {
+        Self::with(setup, Constants::bundled())
+    }
+
+    /// With other constants than the bundled ones, as the fitter tries them.
+    pub fn with(setup: &Setup, constants: &Constants) -> Self {
+        Self::work_out(setup, constants, &mut Working::silent())
+    }
+
+    pub fn explained(setup: &Setup) -> (Self, Vec<Step>) {
+        let mut working = Working::recording();
+        let estimate = Self::work_out(setup, Constants::bundled(), &mut working);
+        (estimate, working.into_steps())
+    }
+
+    pub fn first_answer(&self) -> Option<Seconds> {
+        Some(self.first_token? + self.thinking?)
+    }
+
+    pub fn fits(&self) -> Option<bool> {
+        self.memory.as_ref()?.fits()
+    }
+
+    /// The soonest and the latest finish that the ranges allow.
+    pub fn total_range(&self) -> Option<(Seconds, Seconds)> {
+        let (total, reply) = (self.total?, self.reply?);
+        let at = |end: fn(&Phase) -> Speed| {
+            let stretch =
+                |phase: Option<Phase>| phase.map_or(1.0, |phase| phase.speed / end(&phase));
+            (total - reply) * stretch(self.reading) + reply * stretch(self.writing)
+        };
+        Some((at(|phase| phase.high), at(|phase| phase.low)))
+    }
+
+    fn work_out(setup: &Setup, constants: &Constants, working: &mut Working) -> Self {
+        let (work, given) = (&setup.work, &setup.given);
+        let mut speeds = match setup.hardware() {
+            Some((model, machine)) if setup.software.runtime == Runtime::Simple => {
+                simple::speeds(setup, model, machine, working)
+            }
+            Some((model, machine)) => {
+                Calibrated::new(setup, model, machine, constants).speeds(working)
+            }
+            None => Speeds::default(),
+        };
+        if let Some(speed) = given.prefill {
+            (speeds.reading, speeds.queue) = (Some(Phase::given(speed)), None);
+        }
+        speeds.interrupt(work, working);
+        let [writing_factor, reading_factor] = range::factors(setup, constants);
+        let most = speeds.ceiling.map(|ceiling| ceiling * (1.0 + setup.software.draft));
+        let estimated = speeds.writing.map(|phase| phase.widened(writing_factor, most));
+        let writing = given.decode.map(Phase::given).or(estimated);
+        let reading = speeds.reading.map(|phase| phase.widened(reading_factor, None));
+
+        working.begin(Topic::Waiting);
+        let request = given.latency.unwrap_or(if given.prefill.is_some() {
+            Seconds(0.0)
+        } else {
+            speeds.request
+        });
+        let waits =
+            waits(work, request, speeds.queue.or(reading.map(|phase| phase.speed)), working);
+        let time_for = |tokens: f64| {
+            if tokens == 0.0 { Some(Seconds(0.0)) } else { Some(tokens / writing?.speed) }
+        };
+        let reply = time_for(work.to_write());
+        if let (Some(phase), Some(reply)) = (writing, reply) {
+            let inputs = [&work.to_write() as _, &phase.speed as _];
+            working.step("Reply", "{tokens to write} ÷ {writing speed}", &inputs, reply);
+        }
+        let total = waits.zip(reply).map(|([_, last], reply)| {
+            working.total("In all", &[("waiting", last), ("writing", reply)])
+        });
+
+        let memory = Memory::new(setup);
+        if let (Some(memory), Some(model)) = (&memory, &setup.model) {
+            memory.explain(model, working);
+        }
+        let (first_token, thinking) = (waits.map(|[mean, _]| mean), time_for(work.reasoning));
+        Self {
+            writing,
+            reading,
+            ceiling: speeds.ceiling,
+            first_token,
+            thinking,
+            reply,
+            total,
+            memory,
+        }
+    }
+}
+
+/// The mean wait for the first token, and the last chat's. Prompts are read in turn.
+fn waits(
+    work: &Work,
+    request: Seconds,
+    speed: Option<Speed>,
+    working: &mut Working,
+) -> Option<[Seconds; 2]> {
+    let (tokens, queue) = (work.to_read(), work.queue());
+    if tokens == 0.0 {
+        return Some([request; 2]);
+    }
+    let speed = speed?;
+    if tokens > work.prompt {
+        let inputs = [&work.prompt as _, &work.context as _, &Share(1.0 - work.cached) as _];
+        working.detail(
+            "Tokens to read",
+            "{prompt} + {chat so far} × {share not cached}",
+            &inputs,
+            tokens,
+        );
+    }
+    let place = queue.midpoint(1.0);
+    let mean = request + tokens / speed * place;
+    if queue > 1.0 {
+        let formula = "{fixed wait} + {tokens to read} ÷ {speed over all prompts} × {mean place in the queue}";
+        working.step("First token", formula, &[&request, &tokens, &speed, &place], mean);
+    } else {
+        working.step(
+            "First token",
+            "{fixed wait} + {tokens to read} ÷ {reading speed}",
+            &[&request, &tokens, &speed],
+            mean,
+        );
+    }
+    Some([mean, request + tokens / speed * queue])
+}
+
+impl Speeds {
+    /// Slows writing by the prompts of the chats that arrive during a reply.
+    fn interrupt(&mut self, work: &Work, working: &mut Working) {
+        let (Some(writing), Some(reading)) = (&mut self.writing, self.reading) else { return };
+        let (others, written) = (work.interruptions(), work.to_write());
+        if others == 0.0 {
+            return;
+        }
+        working.begin(Topic::Writing);
+        let (each, share) = (work.to_read() / reading.speed, self.interruption);
+        let lost = working.detail(
+            "Lost for each token",
+            "{other chats} × {time to read a prompt} × {share lost} ÷ {tokens to write}",
+            &[&others, &each, &Share(share), &written],
+            each * (others * share / written),
+        );
+        let alone = 1.0 / writing.speed;
+        writing.spent.interrupted = writing.spent.total() * (lost / alone);
+        let formula = "1 ÷ ({time for a token} + {time lost})";
+        writing.speed = working.step(
+            "With newcomers’ prompts",
+            formula,
+            &[&alone, &lost],
+            1.0 / (alone + lost),
+        );
+    }
+}
+
+impl Phase {
+    fn exact(speed: Speed, spent: Spent) -> Self {
+        Self { speed, low: speed, high: speed, spent, is_given: false }
+    }
+
+    fn given(speed: Speed) -> Self {
+        Self { is_given: true, ..Self::exact(speed, Spent::default()) }
+    }
+
+    fn widened(self, factor: f64, most: Option<Speed>) -> Self {
+        if self.is_given {
+            return self;
+        }
+        let high = self.speed * factor;
+        Self {
+            low: self.speed / factor,
+            high: high.min(most.unwrap_or(high)).max(self.speed),
+            ..self
+        }
+    }
+}
+
+/// The percentage in force for one of the three efficiencies, where it is a single number.
+pub fn efficiency(setup: &Setup, key: Key) -> Option<f64> {
+    let (model, machine) = setup.hardware()?;
+    let stage = || Calibrated::new(setup, model, machine, Constants::bundled()).devices[0];
+    let share = match (key, setup.software.runtime) {
+        (Key::Efficiency, Runtime::Simple) => simple::EFFICIENCY,
+        (Key::ComputeEfficiency, Runtime::Simple) => simple::COMPUTE_EFFICIENCY,
+        (Key::Scaling, Runtime::Simple) => simple::SCALING,
+        (Key::Efficiency, _) => stage().bandwidth_share(),
+        (Key::ComputeEfficiency, _) => stage().compute_share(),
+        _ => return None,
+    };
+    Some(crate::print::round_to(share * 100.0, 3))
+}
+
+/// The fastest that this hardware could read with perfect software, where its compute is known.
+pub fn reading_ceiling(setup: &Setup) -> Option<Speed> {
+    let (model, machine) = setup.hardware()?;
+    let is_listed = machine.cards.iter().all(|card| card.listed_tflops().is_some());
+    is_listed
+        .then(|| Calibrated::new(setup, model, machine, Constants::bundled()).compute_ceiling())
+}

@@ -1,0 +1,86 @@
+//! Where the time of a pass goes.
+
+use std::ops::Add;
+
+use crate::units::Seconds;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spent {
+    /// Fetching weights from memory.
+    pub weights: Seconds,
+    pub compute: Seconds,
+    pub attention: Seconds,
+    /// Launching kernels, and the host's work.
+    pub fixed: Seconds,
+    pub link: Seconds,
+    /// All that is spent on the part of the model in system RAM.
+    pub ram: Seconds,
+    pub guessing: Seconds,
+    /// Waiting while other chats' prompts are read.
+    pub interrupted: Seconds,
+}
+
+/// What the verdict calls each part of `Spent::parts` where it is the limit.
+const LIMITS: [&str; 8] = [
+    "memory bandwidth",
+    "compute",
+    "attention over the long chat",
+    "the runtime’s fixed overhead",
+    "the link between devices",
+    "the part in system RAM",
+    "guessing tokens",
+    "reading the other chats’ prompts",
+];
+
+impl Spent {
+    pub fn parts(&self) -> [(&'static str, Seconds); 8] {
+        [
+            ("fetching weights", self.weights),
+            ("arithmetic", self.compute),
+            ("attention", self.attention),
+            ("fixed costs", self.fixed),
+            ("links", self.link),
+            ("system RAM", self.ram),
+            ("guessing", self.guessing),
+            ("other prompts", self.interrupted),
+        ]
+    }
+
+    pub fn total(&self) -> Seconds {
+        self.parts().into_iter().map(|(_, time)| time).sum()
+    }
+
+    /// What takes the largest share. `None` for a speed that was given.
+    pub fn limit(&self) -> Option<&'static str> {
+        let times = self.parts().into_iter().map(|(_, time)| time.0).zip(LIMITS);
+        times
+            .filter(|(time, _)| *time > 0.0)
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, limit)| limit)
+    }
+
+    pub(super) fn scaled(self, factor: f64) -> Self {
+        self.zip(self, |time, _| time * factor)
+    }
+
+    fn zip(self, other: Self, join: impl Fn(Seconds, Seconds) -> Seconds) -> Self {
+        Self {
+            weights: join(self.weights, other.weights),
+            compute: join(self.compute, other.compute),
+            attention: join(self.attention, other.attention),
+            fixed: join(self.fixed, other.fixed),
+            link: join(self.link, other.link),
+            ram: join(self.ram, other.ram),
+            guessing: join(self.guessing, other.guessing),
+            interrupted: join(self.interrupted, other.interrupted),
+        }
+    }
+}
+
+impl Add for Spent {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.zip(other, Seconds::add)
+    }
+}

@@ -1,0 +1,88 @@
+//! What the user asks: the fields, reading their values, and the link.
+
+mod field;
+pub mod kind;
+mod link;
+mod number;
+mod own_model;
+mod settings;
+mod value;
+
+pub use field::{FIELDS, Field, Key};
+pub use link::{MAX_LINK_BYTES, Reading};
+pub use own_model::OwnModel;
+pub use settings::{Changes, Settings};
+pub use value::{Problem, Value};
+
+use crate::setup::Setup;
+
+/// One setup, and up to three more that are compared with it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scenario {
+    pub first: Settings,
+    /// Each is the first with some keys changed, so it follows the first in all the rest.
+    pub others: Vec<Changes>,
+}
+
+/// What a link puts before the keys of each setup.
+pub const PREFIXES: [&str; 4] = ["", "b.", "c.", "d."];
+
+impl Scenario {
+    pub fn setup_count(&self) -> usize {
+        1 + self.others.len()
+    }
+
+    /// All the keys of the setup at `index`, where 0 is the first.
+    pub fn settings(&self, index: usize) -> Settings {
+        match index.checked_sub(1).and_then(|other| self.others.get(other)) {
+            Some(changes) => self.first.changed(changes),
+            None => self.first.clone(),
+        }
+    }
+
+    pub fn setup(&self, index: usize) -> Result<Setup, Problem> {
+        Setup::new(&self.settings(index)).map_err(|Problem { name, cause }| Problem {
+            name: format!("{}{name}", PREFIXES[index]),
+            cause,
+        })
+    }
+
+    pub fn setups(&self) -> Result<Vec<Setup>, Problem> {
+        (0..self.setup_count()).map(|index| self.setup(index)).collect()
+    }
+
+    /// A copy with changes made to the setup at `index`. Keys of the whole page go to the first.
+    pub fn changed(&self, index: usize, changes: &Changes) -> Self {
+        let mut changed = self.clone();
+        for (key, value) in changes.iter() {
+            let change = Changes::default().and_maybe(*key, value.clone());
+            match index.checked_sub(1).and_then(|other| changed.others.get_mut(other)) {
+                Some(other) if !key.is_shared() => *other = other.clone().then(&change),
+                _ => changed.first = changed.first.changed(&change),
+            }
+        }
+        changed
+    }
+
+    /// A copy without the setup at `index`. The others keep their answers.
+    pub fn without(&self, index: usize) -> Self {
+        let mut kept = (0..self.setup_count()).filter(|kept| *kept != index);
+        let first = self.settings(kept.next().unwrap_or(0));
+        let restate =
+            |other: usize| self.others[other - 1].clone().completed(&first, &self.settings(other));
+        Self { others: kept.map(restate).collect(), first }
+    }
+
+    /// A copy that names its defaults, so that a later change of default cannot change it.
+    pub fn pinned(&self) -> Self {
+        let pin = |index| {
+            let settings = self.settings(index);
+            Setup::new(&settings).map(|setup| setup.pin(&settings)).unwrap_or(settings)
+        };
+        let first = pin(0);
+        let restate = |(other, changes): (usize, &Changes)| {
+            changes.clone().completed(&first, &pin(other + 1))
+        };
+        Self { others: self.others.iter().enumerate().map(restate).collect(), first }
+    }
+}

@@ -1,0 +1,177 @@
+//! What a field holds, read from text and written back.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::kind::{Choices, Kind, MAX_BANDWIDTHS, MAX_MIXED_CARDS, MAX_TEXT_CHARS};
+use super::{Key, OwnModel, number};
+use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Number(f64),
+    /// The id of one of the field's choices.
+    Choice(&'static str),
+    Model(&'static Model),
+    Quant(&'static Quant),
+    Devices(Vec<&'static Device>),
+    Shape(Arc<OwnModel>),
+    Text(String),
+    Numbers(Vec<f64>),
+    Keys(Vec<Key>),
+}
+
+/// A value that cannot be used, and why.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{name}: {cause}")]
+pub struct Problem {
+    /// The key as the link spelt it, such as `b.bw`.
+    pub name: String,
+    pub cause: String,
+}
+
+impl Problem {
+    pub fn new(key: Key, cause: String) -> Self {
+        Self { name: key.name().into(), cause }
+    }
+}
+
+impl Value {
+    /// Reads the text of a field. Empty text is `None`: it unsets the key.
+    pub fn read(key: Key, text: &str) -> Result<Option<Self>, Problem> {
+        let text = text.trim();
+        if text.is_empty() {
+            return Ok(None);
+        }
+        read(key.field().kind, text).map(Some).map_err(|cause| Problem::new(key, cause))
+    }
+
+    /// Says how `text` was read, where a person could have meant something else.
+    pub fn echo(&self, key: Key, text: &str) -> Option<String> {
+        match self {
+            Self::Number(value) => number::echo(text, *value, key.field().kind),
+            _ => None,
+        }
+    }
+}
+
+fn read(kind: Kind, text: &str) -> Result<Value, String> {
+    let catalog = Catalog::bundled();
+    Ok(match kind {
+        Kind::Number(..) | Kind::Count(..) | Kind::Tokens(..) => Value::Number(number(text, kind)?),
+        Kind::Choice(choices) => Value::Choice(choice(choices, text)?),
+        Kind::Model => Value::Model(preset(&catalog.models, text)?),
+        Kind::Quant => Value::Quant(preset(&catalog.quants, text)?),
+        Kind::Devices => Value::Devices(devices(&catalog.devices, text)?),
+        Kind::Shape => Value::Shape(Arc::new(text.parse()?)),
+        Kind::Text if text.chars().count() > MAX_TEXT_CHARS => {
+            return Err(format!("may have at most {MAX_TEXT_CHARS} characters"));
+        }
+        Kind::Text if text.contains(char::is_control) => {
+            return Err("must be one line of text".into());
+        }
+        Kind::Text => Value::Text(text.into()),
+        Kind::Bandwidths => Value::Numbers(bandwidths(text)?),
+        Kind::Keys if text.eq_ignore_ascii_case("none") => Value::Keys(Vec::new()),
+        Kind::Keys => Value::Keys(items(text).map(editable_key).collect::<Result<_, _>>()?),
+    })
+}
+
+fn number(text: &str, kind: Kind) -> Result<f64, String> {
+    number::read(text, kind).map_err(|cause| format!("{} {cause}", quoted(text)))
+}
+
+fn preset<P: Preset>(presets: &'static [P], text: &str) -> Result<&'static P, String> {
+    catalog::find(presets, text).ok_or_else(|| {
+        format!("{} is not known. The nearest is {}", quoted(text), catalog::nearest(presets, text))
+    })
+}
+
+fn choice(choices: Choices, text: &str) -> Result<&'static str, String> {
+    // Punctuation does not matter in a name, but a sign or a point does in a number.
+    let is_odd_number = text.parse::<f64>().is_ok() && text.len() > 1;
+    let found = catalog::find(choices, text).filter(|_| !is_odd_number);
+    found.map(|choice| choice.0).ok_or_else(|| {
+        let ids: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
+        format!("{} is not one of {}", quoted(text), ids.join(", "))
+    })
+}
+
+fn devices(known: &'static [Device], text: &str) -> Result<Vec<&'static Device>, String> {
+    // Some names have a comma of their own.
+    if let Some(device) = catalog::find(known, text) {
+        return Ok(vec![device]);
+    }
+    if text.split(',').count() > MAX_MIXED_CARDS {
+        return Err(format!("lists more than {MAX_MIXED_CARDS} devices; use gpus for a count"));
+    }
+    text.split(',').map(|name| preset(known, name.trim())).collect()
+}
+
+fn bandwidths(text: &str) -> Result<Vec<f64>, String> {
+    let mut texts: Vec<String> = Vec::new();
+    for item in items(text) {
+        match texts.last_mut() {
+            Some(number) if item.to_ascii_lowercase().ends_with("b/s") && item.len() == 4 => {
+                *number += item
+            }
+            _ => texts.push(item.into()),
+        }
+    }
+    if !(1..=MAX_BANDWIDTHS).contains(&texts.len()) {
+        return Err(format!("must list from 1 to {MAX_BANDWIDTHS} bandwidths"));
+    }
+    texts.iter().map(|text| number(text, Key::Bandwidth.field().kind)).collect()
+}
+
+fn editable_key(name: &str) -> Result<Key, String> {
+    let key = Key::named(name).filter(|key| *key < Key::View && *key != Key::Shape);
+    key.ok_or_else(|| format!("{} is not an input", quoted(name)))
+}
+
+fn items(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ' ', ';']).filter(|item| !item.is_empty())
+}
+
+/// The user's text in a message: cut short, and with nothing that a terminal would obey.
+pub(super) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().filter(|c| !c.is_control()).take(40).collect();
+    format!("“{shown}{}”", if text.chars().count() > 40 { "…" } else { "" })
+}
+
+/// The text that reads back as this value.
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let items: Vec<String> = match self {
+            Self::Number(number) => return write!(out, "{number}"),
+            Self::Choice(id) => return out.write_str(id),
+            Self::Model(model) => return out.write_str(&model.id),
+            Self::Quant(quant) => return out.write_str(&quant.id),
+            Self::Shape(model) => return model.fmt(out),
+            Self::Text(text) => return out.write_str(text),
+            Self::Keys(keys) if keys.is_empty() => return out.write_str("none"),
+            Self::Keys(keys) => keys.iter().map(|key| key.name().into()).collect(),
+            Self::Devices(devices) => devices.iter().map(|device| device.id.clone()).collect(),
+            Self::Numbers(numbers) => numbers.iter().map(f64::to_string).collect(),
+        };
+        out.write_str(&items.join(","))
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&'static str> for Value {
+    fn from(id: &'static str) -> Self {
+        Self::Choice(id)
+    }
+}
+
+impl From<&'static Device> for Value {
+    fn from(device: &'static Device) -> Self {
+        Self::Devices(vec![device])
+    }
+}

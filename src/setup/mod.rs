@@ -1,0 +1,154 @@
+//! A setup with every number known: the presets, with the typed values laid over them.
+
+mod machine;
+mod model;
+mod software;
+mod work;
+
+pub use machine::{Card, Evidence, Machine, Split};
+pub use model::Model;
+pub use software::Software;
+pub use work::{Arrivals, Work};
+
+use crate::print;
+use crate::scenario::{Key, Problem, Settings, Value};
+use crate::units::{GB, GIB, Seconds, Speed};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setup {
+    /// Absent where known speeds stand alone.
+    pub model: Option<Model>,
+    pub machine: Option<Machine>,
+    pub software: Software,
+    pub work: Work,
+    pub given: Given,
+    pub label: Option<String>,
+}
+
+/// Figures that are used as the user gives them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Given {
+    pub decode: Option<Speed>,
+    pub prefill: Option<Speed>,
+    pub latency: Option<Seconds>,
+    pub load: Option<Seconds>,
+}
+
+impl Setup {
+    /// A problem names a key that is set, and that contradicts the others.
+    pub fn new(settings: &Settings) -> Result<Self, Problem> {
+        let any = |keys: &[Key]| keys.iter().any(|key| settings.has(*key));
+        let has_machine = any(&[Key::Device, Key::Bandwidth]) || !any(&[Key::Decode, Key::Prefill]);
+        let has_model = has_machine || any(&[Key::Model, Key::Params, Key::Shape]);
+        let software = Software::new(settings);
+        let engine = software.runtime.engine();
+        Ok(Self {
+            model: has_model.then(|| Model::new(settings, engine)).transpose()?,
+            machine: has_machine.then(|| Machine::new(settings, engine)).transpose()?,
+            software,
+            work: Work::new(settings),
+            given: Given {
+                decode: settings.number(Key::Decode).map(Speed),
+                prefill: settings.number(Key::Prefill).map(Speed),
+                latency: settings.number(Key::Latency).map(Seconds),
+                load: settings.number(Key::Load).map(Seconds),
+            },
+            label: settings.text(Key::Label).map(String::from),
+        })
+    }
+
+    /// The model and the machine, where there are both.
+    pub fn hardware(&self) -> Option<(&Model, &Machine)> {
+        self.model.as_ref().zip(self.machine.as_ref())
+    }
+
+    /// Tokens of a prompt that are read in one pass.
+    pub fn chunk(&self) -> f64 {
+        let memory = self.machine.as_ref().and_then(|machine| machine.cards[0].memory);
+        let usual = || self.software.runtime.chunk(memory.map_or(0.0, |memory| memory.0 / GIB));
+        self.software.chunk.unwrap_or_else(usual)
+    }
+
+    /// "Qwen3 8B Q4_K_M on RTX 4090, llama.cpp".
+    pub fn describe(&self) -> String {
+        match self.hardware() {
+            Some((model, machine)) => {
+                format!(
+                    "{} on {}, {}",
+                    model.title(),
+                    machine.title(),
+                    self.software.runtime.name()
+                )
+            }
+            None => self.label.clone().unwrap_or_else(|| "Known speeds".into()),
+        }
+    }
+
+    /// The settings, with the defaults that a link must name.
+    pub fn pin(&self, settings: &Settings) -> Settings {
+        let named = [Key::Model, Key::Quant, Key::Device, Key::Vram, Key::Runtime];
+        let mut pinned = settings.clone();
+        for key in named.into_iter().chain([Key::Context, Key::Prompt, Key::Output]) {
+            if !settings.has(key) {
+                pinned.set(key, self.value(key));
+            }
+        }
+        pinned
+    }
+
+    /// What is in force for a key, whether it was typed or comes from a preset or a default.
+    pub fn value(&self, key: Key) -> Option<Value> {
+        let machine = self.machine.as_ref();
+        Some(match key {
+            Key::Model => Value::Model(self.model.as_ref()?.preset?),
+            Key::Quant => Value::Quant(self.model.as_ref()?.quant),
+            Key::KvQuant => self.model.as_ref()?.kv_quant.0.into(),
+            Key::Device => Value::Devices(
+                machine?.cards.iter().map(|card| card.preset).collect::<Option<_>>()?,
+            ),
+            Key::Split => machine?.split.id().into(),
+            Key::Backend => machine?.cards[0].backend.id().into(),
+            Key::Runtime => machine.map(|_| self.software.runtime.id())?.into(),
+            Key::FlashAttention => if self.software.flash_attention { "1" } else { "0" }.into(),
+            Key::Arrivals => self.work.arrivals.id().into(),
+            _ => self.number(key)?.into(),
+        })
+    }
+
+    fn number(&self, key: Key) -> Option<f64> {
+        let (model, machine, work) = (self.model.as_ref(), self.machine.as_ref(), self.work);
+        let card =
+            machine.filter(|machine| machine.cards.len() == 1).map(|machine| &machine.cards[0]);
+        let rounded = |value: f64| print::round_to(value, 4);
+        Some(match key {
+            Key::Params => rounded(model?.shape.params / 1e9),
+            Key::Active => rounded(model?.shape.active() / 1e9),
+            Key::Bits => rounded(model?.mean_bits()),
+            Key::Size => rounded(model?.weights().0 / GB),
+            Key::Layers => model?.main_cache().and(Some(model?.shape.layers))?,
+            Key::KvHeads => model?.main_cache()?.heads.round(),
+            Key::HeadDim => model?.main_cache()?.width.round(),
+            Key::Kv => model?.kv_a_token().0.round(),
+            Key::Bandwidth => print::round_to(card?.bandwidth.0 / GB, 12),
+            Key::Tflops => card?.listed_tflops()?,
+            Key::Vram => card.filter(|card| !card.is_system_ram)?.memory?.0 / GIB,
+            Key::Gpus => machine?.count(),
+            Key::Nodes => machine?.nodes,
+            Key::Link => machine?.link.gbs,
+            Key::Ram => machine?.ram.memory?.0 / GIB,
+            Key::RamBandwidth => print::round_to(machine?.ram.bandwidth.0 / GB, 12),
+            Key::Chunk => self.chunk(),
+            Key::Watts => machine?.rated_watts()?,
+            Key::Draft => self.software.draft,
+            Key::Accept => print::round_to(self.software.accept * 100.0, 12),
+            Key::Context => work.context,
+            Key::Cached => print::round_to(work.cached * 100.0, 12),
+            Key::Prompt => work.prompt,
+            Key::Reasoning => work.reasoning,
+            Key::Output => work.output,
+            Key::Batch => work.batch,
+            Key::Turns => work.turns,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,256 @@
+//! A model as it is loaded: its shape after the overrides, and the precision of each part.
+
+use crate::catalog::{
+    self, Bits, Cache, CacheKind, Catalog, Engine, Experts, KV_QUANTS, KvQuant, Quant, Shape,
+};
+use crate::print;
+use crate::scenario::{Key, Problem, Settings, Value};
+use crate::units::{Bytes, GB};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Model {
+    pub name: String,
+    pub preset: Option<&'static catalog::Model>,
+    /// The preset whose layers stand in for those of a model that is known by its size alone.
+    pub borrowed_from: Option<&'static catalog::Model>,
+    pub shape: Shape,
+    pub quant: &'static Quant,
+    pub bits: Bits,
+    pub kv_quant: KvQuant,
+}
+
+const OPENING_EXAMPLE: &str = "qwen3-30b-a3b";
+
+// Fixed lists, so that a new preset does not change what an old link borrows.
+const DENSE_RELATIVES: &[&str] = &[
+    "qwen3-0.6b",
+    "llama-3.2-3b",
+    "llama-3.1-8b",
+    "qwen3-14b",
+    "qwen3-32b",
+    "llama-3.3-70b",
+    "llama-3.1-405b",
+];
+const SPARSE_RELATIVES: &[&str] =
+    &["qwen3-30b-a3b", "glm-4.5-air", "qwen3-235b-a22b", "qwen3-coder-480b-a35b"];
+
+/// A model that leaves more than this share of its weights idle is taken to have experts.
+const MOST_IDLE_WHEN_DENSE: f64 = 0.25;
+
+impl Model {
+    pub(super) fn new(settings: &Settings, engine: Engine) -> Result<Self, Problem> {
+        let catalog = Catalog::bundled();
+        let params = settings.number(Key::Params).map(|billions| billions * 1e9);
+        let active = settings.number(Key::Active).map(|billions| billions * 1e9);
+        let (mut preset, mut borrowed_from, mut stored) = (None, None, None);
+        let mut shape = match (settings.get(Key::Shape), settings.get(Key::Model), params) {
+            (Some(Value::Shape(own)), ..) => {
+                stored = own.stored.as_ref();
+                own.shape.clone()
+            }
+            (_, Some(Value::Model(model)), _) => preset.insert(*model).shape.clone(),
+            (.., Some(params)) => {
+                let relative = borrowed_from.insert(relative(params, active.unwrap_or(params)));
+                let max_context = None;
+                Shape {
+                    params,
+                    embedding: 0.0,
+                    experts: None,
+                    max_context,
+                    ..relative.shape.clone()
+                }
+            }
+            _ => preset.insert(catalog::by_id(&catalog.models, OPENING_EXAMPLE)).shape.clone(),
+        };
+        resize(&mut shape, params, active)?;
+        reshape(&mut shape, settings);
+        let cache_keys = [Key::Layers, Key::KvHeads, Key::HeadDim, Key::Kv];
+        if engine == Engine::Simple
+            && borrowed_from.is_some()
+            && !cache_keys.iter().any(|key| settings.has(*key))
+        {
+            shape.caches.clear();
+            borrowed_from = None;
+        }
+
+        let quant = match (settings.get(Key::Quant), stored) {
+            (Some(Value::Quant(quant)), _) => *quant,
+            (_, Some(stored)) => catalog::by_id(&catalog.quants, &stored.quant),
+            _ => catalog::by_id(&catalog.quants, usual_quant(preset, engine)),
+        };
+        let own_bits = stored.filter(|stored| stored.quant == quant.id).map(|stored| stored.bits);
+        let kv_quant =
+            KV_QUANTS.into_iter().find(|(id, _)| settings.choice(Key::KvQuant) == Some(id));
+        let name = settings.text(Key::Name).or(preset.map(|preset| preset.name.as_str()));
+        let mut model = Self {
+            name: name.map_or_else(
+                || format!("{}B model", print::count(shape.params / 1e9)),
+                String::from,
+            ),
+            bits: own_bits.unwrap_or_else(|| quant.bits(&shape, engine)),
+            kv_quant: kv_quant.unwrap_or(KV_QUANTS[0]),
+            preset,
+            borrowed_from,
+            shape,
+            quant,
+        };
+        model.rescale(settings);
+        Ok(model)
+    }
+
+    /// "Qwen3 8B Q4_K_M".
+    pub fn title(&self) -> String {
+        format!("{} {}", self.name, self.quant.name)
+    }
+
+    pub fn weights(&self) -> Bytes {
+        Bytes(self.shape.stored_bytes(self.bits))
+    }
+
+    pub fn mean_bits(&self) -> f64 {
+        self.weights().0 * 8.0 / self.shape.params
+    }
+
+    /// One layer's row of this cache.
+    pub fn row(&self, cache: &Cache) -> Bytes {
+        Bytes(cache.row_values() * self.kv_quant.1 / 8.0)
+    }
+
+    /// What the architecture must keep for one chat of this length.
+    pub fn kv(&self, tokens: f64) -> Bytes {
+        self.shape
+            .caches
+            .iter()
+            .map(|cache| self.row(cache) * cache.layers * cache.rows_kept(tokens))
+            .sum()
+    }
+
+    /// The recurrent state of one chat.
+    pub fn state(&self) -> Bytes {
+        Bytes(self.shape.recurrent.map_or(0.0, |recurrent| recurrent.state_bytes))
+    }
+
+    /// What a token adds to a long chat or, where every layer has a window, to a short one.
+    pub fn kv_a_token(&self) -> Bytes {
+        let caches = || self.shape.caches.iter();
+        let grows = caches().any(|cache| cache.window.is_none());
+        let counted = caches().filter(|cache| !grows || cache.window.is_none());
+        counted.map(|cache| self.row(cache) * cache.layers * cache.rows_kept(1.0)).sum()
+    }
+
+    /// The cache of most layers, whose shape the form shows.
+    pub fn main_cache(&self) -> Option<&Cache> {
+        main_cache(&self.shape)
+    }
+
+    fn rescale(&mut self, settings: &Settings) {
+        let from_size = settings.number(Key::Size).map(|size| size * GB / self.weights().0);
+        let from_bits = settings.number(Key::Bits).map(|bits| bits / self.mean_bits());
+        self.bits = self.bits.scaled(from_size.or(from_bits).unwrap_or(1.0));
+
+        let Some(wanted) = settings.number(Key::Kv) else { return };
+        if self.shape.caches.is_empty() {
+            self.shape.caches.push(Cache {
+                layers: 1.0,
+                heads: 1.0,
+                width: 1.0,
+                ..Cache::default()
+            });
+        }
+        let factor = wanted / self.kv_a_token().0;
+        self.shape.caches.iter_mut().for_each(|cache| cache.width *= factor);
+        self.shape.caches.retain(|cache| cache.width > 0.0);
+    }
+}
+
+fn usual_quant(preset: Option<&catalog::Model>, engine: Engine) -> &str {
+    match (preset.and_then(|preset| preset.native_quant.as_deref()), engine) {
+        (Some(native @ "mxfp4"), _) | (Some(native), Engine::Server) => native,
+        (_, Engine::Server) => "bf16",
+        (_, Engine::Mlx) => "mlx-4bit",
+        (_, Engine::Gguf | Engine::Simple) => "q4_k_m",
+    }
+}
+
+fn relative(params: f64, active: f64) -> &'static catalog::Model {
+    let is_dense = active >= params * (1.0 - MOST_IDLE_WHEN_DENSE);
+    let ids = if is_dense { DENSE_RELATIVES } else { SPARSE_RELATIVES };
+    let distance = |model: &catalog::Model| (model.shape.params / params).ln().abs();
+    let relatives = ids.iter().map(|id| catalog::by_id(&Catalog::bundled().models, id));
+    relatives.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("the lists are not empty")
+}
+
+fn main_cache(shape: &Shape) -> Option<&Cache> {
+    let attended = shape.caches.iter().filter(|cache| cache.kind != CacheKind::Index);
+    attended.reduce(|most, cache| if cache.layers > most.layers { cache } else { most })
+}
+
+/// Scales the make-up to the typed total, and then to the typed active count.
+fn resize(shape: &mut Shape, params: Option<f64>, active: Option<f64>) -> Result<(), Problem> {
+    if let Some(params) = params {
+        let factor = params / shape.params;
+        (shape.params, shape.embedding, shape.lookup) =
+            (params, shape.embedding * factor, shape.lookup * factor);
+        shape.experts =
+            shape.experts.map(|experts| Experts { params: experts.params * factor, ..experts });
+    }
+    let Some(active) = active else { return Ok(()) };
+    // The form shows four figures, and typing those back must not be an error.
+    if active > shape.params && active > print::round_to(shape.params / 1e9, 4) * 1e9 {
+        let (active, total) = (print::count(active / 1e9), print::count(shape.params / 1e9));
+        return Err(Problem::new(
+            Key::Active,
+            format!("{active} B is more than the model’s {total} B in all"),
+        ));
+    }
+    activate(shape, active.min(shape.params));
+    Ok(())
+}
+
+/// Scales every active part alike. What is left idle is tables first, and then unused experts.
+fn activate(shape: &mut Shape, active: f64) {
+    let factor = active / shape.active();
+    let idle = shape.params - active;
+    let mut tables = shape.tables().min(idle);
+    // In a typical mixture about half of the active weights are routed, among 128 experts.
+    let routed = shape.experts.map_or(shape.body() / 2.0, Experts::active) * factor;
+    shape.embedding *= factor;
+    if shape.experts.is_none() && idle - tables <= shape.params * MOST_IDLE_WHEN_DENSE {
+        tables = idle;
+    } else {
+        let params = idle - tables + routed;
+        let typical =
+            Experts { params, total: 128.0, used: 0.0, layers: shape.layers, native_bits: None };
+        let experts = shape.experts.unwrap_or(typical);
+        shape.experts = Some(Experts { params, used: experts.total * routed / params, ..experts });
+    }
+    shape.tied |= tables < shape.embedding;
+    shape.lookup = tables - if shape.tied { 0.0 } else { shape.embedding };
+}
+
+/// Scales every group of layers to the typed depth and KV shape.
+fn reshape(shape: &mut Shape, settings: &Settings) {
+    let ratio = |key, own: Option<f64>| {
+        settings.number(key).zip(own).map_or(1.0, |(typed, own)| typed / own)
+    };
+    let deeper = ratio(Key::Layers, Some(shape.layers));
+    let more_heads = ratio(Key::KvHeads, main_cache(shape).map(|cache| cache.heads));
+    let wider = ratio(Key::HeadDim, main_cache(shape).map(|cache| cache.width));
+    shape.layers = settings.number(Key::Layers).unwrap_or(shape.layers);
+    shape.bare_ffn_layers *= deeper;
+    if let Some(experts) = &mut shape.experts {
+        experts.layers *= deeper;
+    }
+    if let Some(recurrent) = &mut shape.recurrent {
+        recurrent.layers *= deeper;
+        recurrent.state_bytes *= deeper;
+    }
+    for cache in &mut shape.caches {
+        cache.layers *= deeper;
+        cache.readers = cache.readers.map(|readers| readers * deeper);
+        if cache.kind != CacheKind::Index {
+            cache.heads *= more_heads;
+            cache.width *= wider;
+        }
+    }
+}

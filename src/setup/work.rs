@@ -1,0 +1,81 @@
+//! What the model is asked to do.
+
+use crate::scenario::{Key, Settings};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Work {
+    pub context: f64,
+    /// The share of `context` that need not be read again.
+    pub cached: f64,
+    pub prompt: f64,
+    pub reasoning: f64,
+    pub output: f64,
+    pub batch: f64,
+    pub arrivals: Arrivals,
+    pub turns: f64,
+    pub documents: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrivals {
+    Together,
+    /// Each newcomer's prompt interrupts the others' writing.
+    Steady,
+}
+
+impl Work {
+    pub(super) fn new(settings: &Settings) -> Self {
+        let number = |key, default| settings.number(key).unwrap_or(default);
+        let steady = settings.choice(Key::Arrivals) == Some(Arrivals::Steady.id());
+        Self {
+            context: number(Key::Context, 0.0),
+            cached: settings.share(Key::Cached).unwrap_or(1.0),
+            prompt: number(Key::Prompt, 1000.0),
+            reasoning: number(Key::Reasoning, 0.0),
+            output: number(Key::Output, 500.0),
+            batch: number(Key::Batch, 1.0),
+            arrivals: if steady { Arrivals::Steady } else { Arrivals::Together },
+            turns: number(Key::Turns, 1.0),
+            documents: settings.number(Key::Documents),
+        }
+    }
+
+    pub fn to_read(&self) -> f64 {
+        self.prompt + self.context * (1.0 - self.cached)
+    }
+
+    pub fn to_write(&self) -> f64 {
+        self.reasoning + self.output
+    }
+
+    /// The chat's length when writing starts.
+    pub fn start(&self) -> f64 {
+        self.context + self.prompt
+    }
+
+    /// The chat's length when the reply ends.
+    pub fn end(&self) -> f64 {
+        self.start() + self.to_write()
+    }
+
+    /// Other chats whose prompts are read while this one is writing.
+    pub fn interruptions(&self) -> f64 {
+        let interrupted =
+            self.arrivals == Arrivals::Steady && self.to_read() * self.to_write() > 0.0;
+        if interrupted { self.batch - 1.0 } else { 0.0 }
+    }
+
+    /// Prompts that are read before anybody's reply starts.
+    pub fn queue(&self) -> f64 {
+        if self.arrivals == Arrivals::Together { self.batch } else { 1.0 }
+    }
+}
+
+impl Arrivals {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Together => "together",
+            Self::Steady => "steady",
+        }
+    }
+}
