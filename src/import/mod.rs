@@ -1,8 +1,24 @@
 //! `config.json`, GGUF headers and timing logs in; models and runs out. Nothing here does I/O.
 
+mod caches;
+pub mod config;
+pub mod gguf;
+pub mod hub;
+pub mod log;
+mod names;
+mod refusal;
+mod text;
+
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Shape, Stored};
+
+pub use refusal::Refusal;
+
+type Result<T, E = Refusal> = std::result::Result<T, E>;
+
+/// Models are read layer by layer, so this bounds the work. The deepest real ones have under 200.
+const MAX_LAYERS: usize = 1000;
 
 /// A model as its own files describe it.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

@@ -1,0 +1,163 @@
+//! A Hugging Face `config.json`, read into a model's shape.
+//!
+//! Each layer's matrices are listed under their usual module names. Their sum is the parameter
+//! count, and the names are what a quantiser's exclusion list is matched against.
+
+mod attention;
+mod feed_forward;
+mod formats;
+mod json;
+mod keys;
+mod latent;
+mod layout;
+mod recurrent;
+mod rules;
+mod storage;
+mod tables;
+mod tally;
+
+use super::{Imported, Refusal, Result, text};
+use crate::catalog::{Experts, Recurrent, Shape};
+use keys::Keys;
+use layout::Mixer;
+use tally::{Class, Layer, Tally};
+
+/// The largest real files, which list every quantised expert, are a few megabytes.
+pub const MAX_BYTES: usize = 8 << 20;
+
+const WANTED: &str = "a model's config.json";
+
+/// Works out a model from the contents of its `config.json`.
+pub fn read(bytes: &[u8]) -> Result<Imported> {
+    let file = json::parse(&text::decode(bytes, WANTED, MAX_BYTES)?)?;
+    let families = keys::families();
+    let keys = Keys::new(&file, &families);
+    refuse_other_files(keys)?;
+
+    let mut tally = Tally::default();
+    let layers = layout::layer_count(keys)?;
+    for index in 0..layers {
+        add_layer(&mut Layer::new(keys, index, layers, &mut tally)?)?;
+    }
+    tables::add(keys, layers, &mut tally)?;
+
+    let mut notes = assumptions(keys)?;
+    let stored = storage::read(keys, &tally.modules, &mut notes)?;
+    let mut shape = shape(keys, layers, tally)?;
+    if let (Some(experts), Some(stored)) = (&mut shape.experts, &stored) {
+        experts.native_bits = storage::native_expert_bits(keys, stored);
+    }
+    shape.check().map_err(Refusal::Impossible)?;
+    Ok(Imported { name: name(keys), shape, stored, notes })
+}
+
+fn refuse_other_files(keys: Keys) -> Result<()> {
+    let other_files = [
+        ("peft_type", "a LoRA adapter's settings"),
+        ("weight_map", "an index of weight files"),
+        ("added_tokens", "a tokenizer"),
+        ("added_tokens_decoder", "a tokenizer's settings"),
+        ("_diffusers_version", "an image model's config"),
+    ];
+    if let Some((_, found)) = other_files.into_iter().find(|(key, _)| keys.has(key)) {
+        return Err(Refusal::WrongKind { found, wanted: WANTED });
+    }
+    let family = keys.family();
+    let unsupported = if keys.flag("is_encoder_decoder") {
+        "an encoder-decoder model"
+    } else if family.contains("bert") {
+        "an encoder that writes no text"
+    } else if family.contains("rwkv") {
+        "an RWKV model (its GGUF file can be read)"
+    } else if keys.has("block_configs") {
+        "layers set one by one in `block_configs` (its GGUF file can be read)"
+    } else {
+        return Ok(());
+    };
+    Err(Refusal::Unsupported(unsupported.into()))
+}
+
+fn add_layer(layer: &mut Layer) -> Result<()> {
+    let mixer = layout::mixer(layer)?;
+    match mixer {
+        Mixer::Attention { window } => attention::add(layer, window)?,
+        Mixer::Recurrent => recurrent::add(layer)?,
+        Mixer::Both => {
+            attention::add(layer, None)?;
+            recurrent::add(layer)?;
+        }
+        Mixer::None => layer.tally.bare_layers += 1.0,
+    }
+    feed_forward::add(layer, layout::feed_forward(layer, mixer)?)?;
+    layer.unquantised("norms", 2.0 * layer.hidden);
+    add_hyper_connections(layer)
+}
+
+/// The small matrices that mix several residual streams, before and after each half of a layer.
+fn add_hyper_connections(layer: &mut Layer) -> Result<()> {
+    if let Some(streams) = layer.keys.size("hc_mult")? {
+        let mixes = (2.0 + streams) * streams;
+        let outputs = layer.keys.size("hc_lowrank")?.map_or(mixes, |rank| 2.0 * rank);
+        layer.unquantised("hyper_connection", 2.0 * streams * layer.hidden * outputs);
+    }
+    Ok(())
+}
+
+fn shape(keys: Keys, layers: usize, tally: Tally) -> Result<Shape> {
+    let hidden = keys.need("hidden_size")?;
+    let experts =
+        tally.routing.map(|routing| Experts { params: tally.sum(Class::Experts), ..routing });
+    Ok(Shape {
+        params: tally.modules.iter().map(|module| module.params).sum(),
+        embedding: keys.need("vocab_size")? * hidden,
+        tied: tables::tied(keys),
+        lookup: tally.sum(Class::Lookup),
+        layers: layers as f64,
+        bare_ffn_layers: tally.bare_layers,
+        hidden,
+        heads: keys.size("num_attention_heads")?.unwrap_or(1.0),
+        max_context: keys.size("max_position_embeddings")?,
+        experts,
+        recurrent: (tally.recurrent_layers > 0.0).then_some(Recurrent {
+            layers: tally.recurrent_layers,
+            state_bytes: 4.0 * tally.state_values,
+        }),
+        caches: tally.caches.finish(),
+    })
+}
+
+fn name(keys: Keys) -> Option<String> {
+    let path = keys.text("_name_or_path")?.trim_end_matches('/');
+    let name = text::excerpt(path.rsplit(['/', '\\']).next()?);
+    name.contains(char::is_alphabetic).then_some(name)
+}
+
+fn assumptions(keys: Keys) -> Result<Vec<String>> {
+    let mut notes = Vec::new();
+    if !keys.is_familiar() {
+        let family = match keys.family() {
+            "" => "The file names no `model_type`".to_owned(),
+            family => format!("The family \"{}\" is unfamiliar", text::excerpt(family)),
+        };
+        notes.push(format!(
+            "{family}, so it was read as a usual transformer with feed-forward networks of {} \
+             matrices. Parts that no usual key describes are not counted.",
+            feed_forward::matrices(keys)?
+        ));
+        let guesses = [
+            ("tie_word_embeddings", "the input table was taken to be the output head too"),
+            ("num_key_value_heads", "every head was taken to have its own keys and values"),
+            ("head_dim", "the head size was taken as the hidden size ÷ the heads"),
+            ("intermediate_size", "the feed-forward width was taken as 4 × the hidden size"),
+        ];
+        let made = guesses.into_iter().filter(|(key, _)| !keys.has(key));
+        notes.extend(made.map(|(key, guess)| format!("Without `{key}`, {guess}.")));
+    }
+    if keys.has("vision_config") || keys.has("audio_config") {
+        notes.push("Only the text model is counted, without its vision or audio parts.".into());
+    }
+    if keys.size("num_nextn_predict_layers")?.is_some() {
+        notes.push("The draft (MTP) layers are not counted: they load only to speculate.".into());
+    }
+    Ok(notes)
+}

@@ -1,0 +1,113 @@
+//! llama.cpp's footers, and llama-server's lines and JSON.
+
+use super::record::{Record, labelled};
+use super::{number, setup};
+use crate::import::Run;
+use crate::import::text::excerpt;
+
+const CLOCK: &str = "reading and writing, timed apart, without loading the model";
+
+const PROMPT: &str = "prompt eval time";
+const REPLY: &str = "eval time";
+const DRAFT: &str = "draft acceptance";
+const HELD: [&str; 2] = ["stop processing: n_past", "stop processing: n_tokens"];
+
+pub fn in_text(text: &str) -> Vec<Run> {
+    let footers = labelled(text, &[PROMPT, REPLY, DRAFT, HELD[0], HELD[1]]);
+    let mut runs: Vec<Run> = footers.iter().map(footer).collect();
+    runs.extend(labelled(text, &["Prompt:", "Generation:"]).iter().map(summary));
+    // Progress lines say nothing new about a reply that has a footer.
+    runs.extend(progress(&text[text.rfind(REPLY).unwrap_or(0)..]));
+    runs
+}
+
+/// A stream may carry the timings so far in every chunk, and then only its last counts.
+pub fn in_objects(objects: &[Record]) -> Vec<Run> {
+    let timed: Vec<&Record> = objects
+        .iter()
+        .filter(|object| {
+            object.has("prompt_ms|predicted_ms|prompt_per_second|predicted_per_second")
+        })
+        .collect();
+    let same_reply = |earlier: &&Record, later: &&Record| {
+        earlier.has("prompt_ms") && earlier.text("prompt_ms") == later.text("prompt_ms")
+    };
+    timed.chunk_by(same_reply).filter_map(<[_]>::last).map(|object| timings(object)).collect()
+}
+
+fn footer(lines: &Record) -> Run {
+    // The programs count the reply in "runs", and the server in "tokens".
+    let in_runs = lines.text(REPLY).is_none_or(|line| line.contains("runs"));
+    let (prompt_tokens, prefill_tok_s) = lines.text(PROMPT).and_then(phase).unzip();
+    let (output_tokens, decode_tok_s) = lines.text(REPLY).and_then(phase).unzip();
+    let mut run = Run {
+        prefill_tok_s,
+        decode_tok_s,
+        prompt_tokens,
+        output_tokens,
+        speculation: lines.has(DRAFT).then_some(true),
+        ..Run::by(if in_runs { "llama.cpp" } else { "llama-server" }, "llama.cpp", CLOCK)
+    };
+    let held = HELD.iter().find_map(|label| lines.count(label));
+    if let (Some(held), Some(prompt), Some(output)) = (held, prompt_tokens, output_tokens) {
+        // The last token written never enters the cache.
+        run.set_cached(Some(held + 1.0 - prompt - output).filter(|&tokens| tokens >= 0.0));
+    }
+    run
+}
+
+/// The tokens and the rate in `68.97 ms / 258 tokens (0.27 ms per token, 3740.76 tokens per second)`.
+/// The oldest builds print no rate, and a phase that never ran takes 0 ms.
+fn phase(line: &str) -> Option<(f64, f64)> {
+    let (time, rest) = line.split_once('/')?;
+    let counted = rest.split('(').next()?;
+    let tokens =
+        ["tok", "run"].iter().find_map(|unit| number::count(number::before(counted, unit)))?;
+    let seconds = number::decimal(time).map(|ms| ms / 1e3);
+    let computed = number::per_second(Some(tokens), seconds)?;
+    Some((tokens, number::rate(number::before(rest, "tokens per second")).unwrap_or(computed)))
+}
+
+/// `[ Prompt: 130.8 t/s | Generation: 79.9 t/s ]`
+fn summary(line: &Record) -> Run {
+    Run {
+        prefill_tok_s: line.rate_in("Prompt:", "t/s"),
+        decode_tok_s: line.rate_in("Generation:", "t/s"),
+        ..Run::by("llama-cli", "llama.cpp", CLOCK)
+    }
+}
+
+/// `n_gen = 2368, tg = 38.13 t/s`, of a reply that was still being written.
+fn progress(text: &str) -> Option<Run> {
+    let lines = labelled(text, &["n_gen =", "n_decoded =", " tg ="]);
+    let last = lines.iter().rfind(|line| line.rate_in(" tg =", "t/s").is_some())?;
+    Some(Run {
+        decode_tok_s: last.rate_in(" tg =", "t/s"),
+        output_tokens: last.count("n_gen =|n_decoded ="),
+        ..Run::by("llama-server", "llama.cpp", "the reply so far, without reading the prompt")
+    })
+}
+
+fn timings(object: &Record) -> Run {
+    let rate = |phase: &str| {
+        let seconds = object.decimal(&format!("{phase}_ms")).map(|ms| ms / 1e3);
+        let computed = number::per_second(object.count(&format!("{phase}_n")), seconds);
+        object.rate(&format!("{phase}_per_second")).or(computed)
+    };
+    let mut run = Run {
+        prefill_tok_s: rate("prompt"),
+        decode_tok_s: rate("predicted"),
+        prompt_tokens: object.count("prompt_n"),
+        output_tokens: object.count("predicted_n"),
+        speculation: object.count("draft_n").map(|drafted| drafted > 0.0),
+        version: object.text("system_fingerprint").map(excerpt),
+        date: object.decimal("created").and_then(setup::unix_day),
+        ..Run::by("llama-server", "llama.cpp", CLOCK)
+    };
+    let unread =
+        || Some(object.count("prompt_tokens|tokens_evaluated")? - object.count("prompt_n")?);
+    run.set_cached(object.count("cache_n").or_else(unread).filter(|&tokens| tokens >= 0.0));
+    // The server's stand-in for a model that the request did not name.
+    run.set_model(object.text("model").filter(|&model| model != "gpt-3.5-turbo"));
+    run
+}
