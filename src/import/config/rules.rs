@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use regex_lite::{Regex, RegexBuilder};
 
 /// Every pattern is tried on every module, so only they need a limit. Names are looked up.
-const MAX_PATTERNS: usize = 64;
+const MAX_MATCHES: usize = 100_000;
+const MAX_PATTERNS: usize = 256;
 const MAX_PATTERN_BYTES: usize = 8 << 10;
 
 /// What checkpoints call a module, and what the tally calls it.
@@ -51,8 +52,10 @@ impl Rules {
         }
     }
 
-    /// Patterns that were too many, too long, or in a syntax that only Python reads.
-    pub fn skipped(&self) -> usize {
+    /// Keeps as many patterns as can be tried on so many `modules`. Returns how many are unread:
+    /// too many, too long, or in a syntax that only Python knows.
+    pub fn limit_for(&mut self, modules: usize) -> usize {
+        self.patterns.truncate(MAX_MATCHES / modules.max(1));
         self.tried - self.patterns.len()
     }
 

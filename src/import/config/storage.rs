@@ -42,7 +42,7 @@ pub fn read(keys: Keys, modules: &[Module], notes: &mut Vec<String>) -> Result<O
     if has_fp4_experts(keys) {
         scheme.by_class.experts = MXFP4.bits;
     }
-    if scheme.spared.skipped() + scheme.named.skipped() > 0 {
+    if scheme.spared.limit_for(modules.len()) + scheme.named.limit_for(modules.len()) > 0 {
         notes
             .push("Some of the quantiser's patterns were not read, so the size may be off.".into());
     }
@@ -66,7 +66,7 @@ impl Scheme {
         let grouped = config["config_groups"].as_object().is_some_and(|groups| !groups.is_empty());
         let scheme = if grouped {
             Self::from_groups(config)?
-        } else if config["quant_method"].is_null() && config["bits"].is_number() {
+        } else if is_mlx(config) {
             Some(Self::from_mlx(config)?)
         } else {
             method_format(config)?.map(|format| Self::uniform(format, config))
@@ -82,7 +82,7 @@ impl Scheme {
         Self { quant, spared: Rules::default(), named: Rules::default(), by_class }
     }
 
-    /// compressed-tensors and ModelOpt give each group of modules a format of its own.
+    /// compressed-tensors and modelopt give each group of modules a format of its own.
     fn from_groups(config: &Value) -> Result<Option<Self>> {
         let mut scheme = Self::uniform(Format { quant: "", bits: PLAIN }, config);
         let mut fewest_bits = PLAIN;
@@ -156,6 +156,12 @@ impl Scheme {
         };
         self.spared.bits(&module.name).or_else(|| self.named.bits(&module.name)).unwrap_or(usual)
     }
+}
+
+/// MLX names no method. Nor did early GPTQ and AWQ files, but they have settings of their own.
+fn is_mlx(config: &Value) -> bool {
+    let others = ["quant_method", "desc_act", "sym", "zero_point", "version"];
+    config["bits"].is_number() && others.iter().all(|key| config[key].is_null())
 }
 
 fn strings(list: &Value) -> impl Iterator<Item = &str> {

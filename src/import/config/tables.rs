@@ -1,5 +1,7 @@
 //! The weights outside the layers: the embedding, the head and the lookup tables.
 
+use serde_json::Value;
+
 use super::keys::{Keys, whole};
 use super::tally::{Class, Tally};
 use crate::import::{MAX_LAYERS, Result};
@@ -39,7 +41,7 @@ fn add_per_layer_embeddings(keys: Keys, layers: usize, tally: &mut Tally) -> Res
 fn add_ngram_tables(keys: Keys, tally: &mut Tally) -> Result<()> {
     let outputs = (keys.size("hc_mult")?.unwrap_or(1.0) + 1.0) * keys.need("hidden_size")?;
     if let Some(rows) = keys.size("ngram_vocab_size_base")? {
-        let tables = keys.list("ple_layer_ids").map_or(1, <[_]>::len) as f64;
+        let tables = keys.get("ple_layer_ids").and_then(Value::as_array).map_or(1, Vec::len) as f64;
         let width = tables * keys.need("ple_embed_dim")?;
         tally.add("model.ple.ngram_embedding", Class::Lookup, rows * width);
         tally.add("model.ple.proj", Class::Linear, width * outputs);

@@ -10,13 +10,15 @@ use super::{number, setup};
 use crate::import::text::excerpt;
 use crate::import::{Run, names};
 
-/// A run without timings, which holds the facts.
-pub fn read(text: &str) -> Run {
+/// A run without timings, which holds the facts that are true of all `runs`.
+pub fn read(text: &str, runs: &[Run]) -> Run {
     let mut run = Run::default();
-    let file_type = fact(text, &["file type =", "model ftype ="]);
-    run.set("quant", file_type.and_then(|label| setup::model_type(label).1));
-    run.set_model(model_file(text).or_else(|| named_model(text)));
-    run.set_model(fact(text, &["general.name ="]));
+    if only(runs.iter().map(|run| (run.setting("model"), run.setting("quant")))).is_some() {
+        let file_type = fact(text, &["file type =", "model ftype ="]);
+        run.set("quant", file_type.and_then(|label| setup::model_type(label).1));
+        run.set_model(model_file(text).or_else(|| named_model(text)));
+        run.set_model(fact(text, &["general.name ="]));
+    }
     run.set_devices(&devices(text));
     run.set("backend", backend(text));
     run.set_gpu_layers(offloaded_layers(text));
@@ -63,7 +65,7 @@ fn named_model(text: &str) -> Option<&str> {
 /// CUDA and ROCm print `Device 0: NAME, …`, Vulkan `0 = NAME (driver) | …`, Metal `GPU name: NAME`.
 fn devices(text: &str) -> Vec<&str> {
     let mut by_number = BTreeMap::new();
-    for value in values(text, &["Device ", "ggml_vulkan: "]) {
+    for value in values(text, &["Device ", "ggml_vulkan: ", "- CUDA", "- ROCm", "- Vulkan"]) {
         let Some((number, rest)) = value.split_once([':', '=']) else { continue };
         let Ok(number) = number.trim().parse::<u8>() else { continue };
         let name = rest.split([',', '|']).next().and_then(|name| name.split(" (").next());

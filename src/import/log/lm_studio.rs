@@ -1,6 +1,6 @@
 //! LM Studio's line under a reply, its command line's statistics and its API's.
 
-use super::record::{Record, labelled};
+use super::record::{Record, labelled, push_latest};
 use super::{number, setup};
 use crate::import::Run;
 use crate::import::text::excerpt;
@@ -13,12 +13,13 @@ pub fn in_text(text: &str) -> Vec<Run> {
         output_tokens: lines.count(labels[2]),
         ..untimed()
     };
-    let pieces: Vec<&str> = text.split_inclusive("tok/sec").collect();
-    let replies = pieces
-        .iter()
-        .enumerate()
-        .filter_map(|(index, piece)| under_a_reply(piece, pieces.get(index + 1).unwrap_or(&"")));
-    replies.chain(labelled(text, &labels).iter().map(statistics)).collect()
+    let mut runs: Vec<Run> = labelled(text, &labels).iter().map(statistics).collect();
+    let pieces = || text.split_inclusive("tok/sec");
+    let following = pieces().skip(1).chain([""]);
+    for run in pieces().zip(following).filter_map(|(piece, next)| under_a_reply(piece, next)) {
+        push_latest(&mut runs, run);
+    }
+    runs
 }
 
 /// `4.44 tok/sec • 161 tokens • 2.20s to first token`, on one line or several.

@@ -1,9 +1,12 @@
 //! `mlx_lm.generate` and `mlx_lm.benchmark`.
 
-use super::record::{Record, labelled};
+use super::MAX_RUNS;
+use super::record::{Record, labelled, push_latest};
 use crate::import::Run;
 
 const UNIT: &str = "tokens-per-sec";
+const LABELS: [&str; 5] =
+    ["prompt_tokens", "generation_tokens", "batch_size", "prompt_tps", "generation_tps"];
 
 /// `Prompt: 1929 tokens, 775.695 tokens-per-sec`. Old versions leave out the count.
 pub fn in_text(text: &str) -> Vec<Run> {
@@ -23,21 +26,23 @@ pub fn in_benchmark(text: &str, objects: &[Record]) -> Vec<Run> {
         let timed = objects.iter().filter(|object| object.has("prompt_tps|generation_tps"));
         return timed.map(|object| benchmark(object, object)).collect();
     }
-    let labels =
-        ["prompt_tokens", "generation_tokens", "batch_size", "prompt_tps", "generation_tps"];
+    let sections: Vec<&str> = text.rsplit("Timing with").take(MAX_RUNS).collect();
     let mut runs = Vec::new();
-    for section in text.split("Timing with") {
-        let lines = labelled(section, &labels);
-        let Some(lengths) = lines.first() else { continue };
-        let averages = section.split("Averages:").skip(1);
-        let mut results: Vec<Record> =
-            averages.filter_map(|line| labelled(line, &labels).into_iter().next()).collect();
-        if results.is_empty() {
-            results.extend(labelled(section, &labels).pop());
-        }
-        runs.extend(results.iter().map(|result| benchmark(lengths, result)));
+    for run in sections.into_iter().rev().flat_map(section) {
+        push_latest(&mut runs, run);
     }
     runs
+}
+
+fn section(text: &str) -> Vec<Run> {
+    let lines = labelled(text, &LABELS);
+    let (Some(lengths), Some(last_trial)) = (lines.first(), lines.last()) else {
+        return Vec::new();
+    };
+    let averages = text.split("Averages:").skip(1).take(MAX_RUNS);
+    let averages = averages.filter_map(|line| labelled(line, &LABELS).into_iter().next());
+    let runs: Vec<Run> = averages.map(|result| benchmark(lengths, &result)).collect();
+    if runs.is_empty() { vec![benchmark(lengths, last_trial)] } else { runs }
 }
 
 fn benchmark(lengths: &Record, result: &Record) -> Run {

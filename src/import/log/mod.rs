@@ -28,23 +28,23 @@ const MAX_RUNS: usize = 500;
 /// Finds every timed run in a log. The runs of one format keep their order.
 pub fn read(bytes: &[u8]) -> Result<Vec<Run>> {
     let text = clean::clean(&text::decode(bytes, "a timing log", MAX_BYTES)?);
-    let objects = objects::scan(&text)?;
+    let objects = objects::scan(&text);
     let mut runs = find_runs(&text, &objects.records);
     runs.retain(|run| run.prefill_tok_s.is_some() || run.decode_tok_s.is_some());
     if runs.is_empty() {
-        return Err(if objects.cut_short { Refusal::JsonCutShort } else { Refusal::NoTimings });
+        return Err(objects.fault().unwrap_or(Refusal::NoTimings));
     }
     let found = runs.len();
     runs.drain(..found.saturating_sub(MAX_RUNS));
-    let banner = banner::read(&text);
+    let banner = banner::read(&text, &runs);
     for run in &mut runs {
         run.fill_from(&banner);
         if found > MAX_RUNS {
-            run.notes
-                .push(format!("Only the last {MAX_RUNS} of the log's {found} runs were read."));
+            run.notes.push(format!("Only the log's last {MAX_RUNS} runs were read."));
         }
     }
-    if let Some(last) = runs.last_mut().filter(|_| objects.cut_short) {
+    let cut_short = objects.fault().is_some() && !objects.records.is_empty();
+    if let Some(last) = runs.last_mut().filter(|_| cut_short) {
         last.notes.push("The JSON is cut short, so some of its figures may be missing.".into());
     }
     Ok(runs)

@@ -6,18 +6,18 @@ const ABSURD: f64 = 1e9;
 /// The measurement that opens `text`. Programs do not group digits, so a lone comma is a decimal
 /// mark; where there are both marks, the last is.
 pub fn decimal(text: &str) -> Option<f64> {
-    let digits = leading(text);
+    let digits = without_spaces(text);
     let plain = match (digits.rfind(','), digits.rfind('.')) {
         (Some(comma), Some(point)) if comma < point => digits.replace(',', ""),
         (Some(_), _) => digits.replace('.', "").replace(',', "."),
-        (None, _) => digits.to_owned(),
+        (None, _) => digits,
     };
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// The whole number that opens `text`. Marks before groups of three digits are grouping.
 pub fn whole(text: &str) -> Option<f64> {
-    let digits = leading(text);
+    let digits = without_spaces(text);
     let grouped = digits.split([',', '.']).skip(1).all(|group| group.len() == 3);
     let number = if grouped { digits.replace([',', '.'], "").parse().ok() } else { decimal(text) };
     number.filter(|number| number.is_finite() && number.fract() == 0.0)
@@ -52,7 +52,8 @@ pub fn before<'a>(text: &'a str, unit: &str) -> &'a str {
 
 /// The seconds in a duration as Go prints it, such as `2m7.682s` or `559.66ms`.
 pub fn go_duration(text: &str) -> Option<f64> {
-    let mut rest = text.split_whitespace().next()?;
+    // Go always ends with some kind of second, so `250m` is `250ms` cut short.
+    let mut rest = text.split([' ', '\t', '"', '\'']).next().filter(|word| word.ends_with('s'))?;
     let mut seconds = 0.0;
     while !rest.is_empty() {
         let (amount, after) = rest.split_at(rest.find(|it| !is_numeric(it))?);
@@ -70,6 +71,23 @@ pub fn go_duration(text: &str) -> Option<f64> {
         rest = after;
     }
     Some(seconds)
+}
+
+/// The number that opens `text`, joined up again if spaces group its digits, as in `7 285,68`.
+fn without_spaces(text: &str) -> String {
+    let mut number = String::new();
+    for word in text.trim_start().split(' ') {
+        let digits = leading(word);
+        let integer = digits.find(|it: char| !it.is_ascii_digit()).unwrap_or(digits.len());
+        if !number.is_empty() && integer != 3 {
+            break;
+        }
+        number.push_str(digits);
+        if integer != word.len() || integer > 3 {
+            break;
+        }
+    }
+    number
 }
 
 /// The digits, marks and exponent that open `text`.

@@ -5,9 +5,9 @@
 //! flattened, and a record ends with its outermost braces or when a key comes round again.
 
 use super::number;
-use super::record::Record;
+use super::record::{Record, push_latest};
+use crate::import::Refusal;
 use crate::import::text::quoted_length;
-use crate::import::{Refusal, Result};
 
 const MAX_DEPTH: usize = 127;
 const MAX_FIELDS: usize = 256;
@@ -32,15 +32,14 @@ const TIMINGS: [&str; 13] = [
 #[derive(Default)]
 pub struct Objects<'a> {
     pub records: Vec<Record<'a>>,
-    /// Whether the text ends inside a JSON object.
-    pub cut_short: bool,
+
     open: Record<'a>,
     /// Whether `open` has a timing.
     timed: bool,
     depth: usize,
 }
 
-pub fn scan(text: &str) -> Result<Objects<'_>> {
+pub fn scan(text: &str) -> Objects<'_> {
     let mut objects = Objects::default();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
@@ -48,17 +47,29 @@ pub fn scan(text: &str) -> Result<Objects<'_>> {
             objects.pair(rest)
         } else {
             let after = &rest[first.len_utf8()..];
-            objects.punctuation(first, after)?;
+            objects.punctuation(first, after);
             after
         };
     }
-    objects.cut_short = objects.depth > 0;
     objects.close();
-    Ok(objects)
+    objects
 }
 
 impl<'a> Objects<'a> {
-    fn punctuation(&mut self, mark: char, after: &str) -> Result<()> {
+    /// What is wrong with the JSON, if the text ends inside an object.
+    pub fn fault(&self) -> Option<Refusal> {
+        match self.depth {
+            0 => None,
+            1..=MAX_DEPTH => Some(Refusal::JsonCutShort),
+            _ => Some(Refusal::JsonTooDeep),
+        }
+    }
+
+    fn punctuation(&mut self, mark: char, after: &str) {
+        // A stream has an object a line, so one that was cut does not swallow the next.
+        if mark == '\n' && self.timed && (after.starts_with("{\"") || after.starts_with("data:")) {
+            self.depth = 0;
+        }
         // A brace in a reply's code opens no object: only one before a quoted key does.
         if mark == '{' && (self.depth > 0 || after.trim_start().starts_with(['"', '\''])) {
             if self.depth == 0 {
@@ -71,7 +82,6 @@ impl<'a> Objects<'a> {
                 self.close();
             }
         }
-        if self.depth > MAX_DEPTH { Err(Refusal::JsonTooDeep) } else { Ok(()) }
     }
 
     /// Reads the word that opens `text`, with its value if it is a key, and returns the rest.
@@ -109,7 +119,7 @@ impl<'a> Objects<'a> {
 
     fn close(&mut self) {
         if std::mem::take(&mut self.timed) {
-            self.records.push(std::mem::take(&mut self.open));
+            push_latest(&mut self.records, std::mem::take(&mut self.open));
         }
         self.open.fields.clear();
     }

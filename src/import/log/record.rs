@@ -5,6 +5,9 @@ use super::number;
 /// No value in a timing line is longer.
 const MAX_VALUE_BYTES: usize = 160;
 
+/// Bounds the memory that a log of nothing but labels can take.
+const MAX_RECORDS: usize = 16_384;
+
 #[derive(Default)]
 pub struct Record<'a> {
     pub fields: Vec<(&'a str, &'a str)>,
@@ -67,11 +70,19 @@ pub fn labelled<'a>(text: &'a str, labels: &[&'a str]) -> Vec<Record<'a>> {
         let field = (labels[order], value(&text[end..next]));
         match records.last_mut() {
             Some(record) if order > last_order => record.fields.push(field),
-            _ => records.push(Record { fields: vec![field] }),
+            _ => push_latest(&mut records, Record { fields: vec![field] }),
         }
         last_order = order;
     }
     records
+}
+
+/// Adds to a list that forgets its older half whenever it is full.
+pub fn push_latest<T>(list: &mut Vec<T>, item: T) {
+    if list.len() == MAX_RECORDS {
+        list.drain(..MAX_RECORDS / 2);
+    }
+    list.push(item);
 }
 
 fn value(after_label: &str) -> &str {

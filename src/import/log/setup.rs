@@ -56,8 +56,8 @@ impl Run {
     pub(super) fn set_flash_attention(&mut self, value: Option<&str>) {
         let word = value.and_then(|value| value.split([' ', ',']).next()).unwrap_or_default();
         match word.to_lowercase().as_str() {
-            "1" | "true" | "on" | "enabled" => self.set("fa", Some(1)),
-            "0" | "false" | "off" | "disabled" => self.set("fa", Some(0)),
+            "1" | "1.0" | "true" | "on" | "enabled" => self.set("fa", Some(1)),
+            "0" | "0.0" | "false" | "off" | "disabled" => self.set("fa", Some(0)),
             _ => {}
         }
     }
@@ -69,6 +69,10 @@ impl Run {
 
     /// Takes from the rest of the log whatever this run's own lines do not say.
     pub(super) fn fill_from(&mut self, banner: &Self) {
+        // A file's name says more than llama-bench's "qwen2 32B".
+        if self.file.is_none() && banner.file.is_some() && banner.setting("model").is_some() {
+            self.setup.retain(|(key, _)| key != "model");
+        }
         let on_cpu = self.setting("backend") == Some("cpu");
         let names_devices = self.setting("device").is_some();
         for (key, value) in &banner.setup {

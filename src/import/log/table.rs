@@ -1,7 +1,7 @@
 //! Cuts the benchmarks' tables into records: Markdown, CSV, or cells copied from a web page.
 
 use super::number;
-use super::record::Record;
+use super::record::{Record, push_latest};
 
 const MAX_COLUMNS: usize = 128;
 const MAX_LINE_BYTES: usize = 4096;
@@ -12,10 +12,11 @@ pub fn rows(text: &str) -> Vec<Record<'_>> {
     for line in text.lines().filter(|line| line.len() <= MAX_LINE_BYTES) {
         if let Some(next) = Header::new(line) {
             header = Some(next);
-        } else {
-            rows.extend(
-                header.as_ref().and_then(|header| header.row(line)).or_else(|| loose_row(line)),
-            );
+            continue;
+        }
+        let under_header = header.as_ref().and_then(|header| header.row(line));
+        if let Some(row) = under_header.or_else(|| loose_row(line)) {
+            push_latest(&mut rows, row);
         }
     }
     rows

@@ -1,0 +1,165 @@
+use serde_json::{Value, json};
+use tokenpace::catalog::{CacheKind, Shape};
+use tokenpace::import::{Imported, Refusal, config};
+
+use crate::{assert_near, cached_values};
+
+/// Reads Llama 3 8B's dimensions with `changes` laid over them.
+pub fn read(changes: &Value) -> Result<Imported, Refusal> {
+    let mut file = json!({
+        "model_type": "llama", "hidden_size": 4096, "num_hidden_layers": 32, "vocab_size": 128_256,
+        "num_attention_heads": 32, "num_key_value_heads": 8, "intermediate_size": 14336,
+    });
+    file.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    config::read(file.to_string().as_bytes())
+}
+
+fn shape(changes: &Value) -> Shape {
+    read(changes).unwrap().shape
+}
+
+#[test]
+fn a_dense_model_is_counted_exactly() {
+    let model = read(&json!({ "_name_or_path": "someone/My-Model/" })).unwrap();
+    assert_eq!(model.shape.params, 8_030_261_248.0);
+    assert_eq!(cached_values(&model.shape, 1.0), 65536.0);
+    assert_eq!(
+        (model.name.as_deref(), model.stored, model.notes),
+        (Some("My-Model"), None, vec![])
+    );
+}
+
+#[test]
+fn experts_replace_the_dense_network() {
+    let mixtral = shape(&json!({
+        "model_type": "mixtral", "vocab_size": 32000, "num_local_experts": 8, "num_experts_per_tok": 2,
+    }));
+    assert_eq!(mixtral.params, 46_702_792_704.0);
+    assert_near(mixtral.active(), 12.75e9);
+}
+
+#[test]
+fn every_way_of_placing_experts_is_read() {
+    let placements = [
+        (json!({ "first_k_dense_replace": 3 }), 29.0),
+        (json!({ "decoder_sparse_step": 2, "mlp_only_layers": [1] }), 15.0),
+        (json!({ "expert_layer_period": 4, "expert_layer_offset": 1 }), 8.0),
+        (json!({ "moe_layer_start_index": 1, "moe_layer_end_index": -1 }), 31.0),
+        (json!({ "moe_layers": [3, 5] }), 2.0),
+    ];
+    for (mut changes, layers) in placements {
+        changes["num_experts"] = 8.into();
+        changes["moe_topk"] = vec![2; 32].into();
+        assert_eq!(shape(&changes).experts.unwrap().layers, layers, "{changes}");
+    }
+}
+
+#[test]
+fn a_window_counts_only_where_it_is_used() {
+    let window = |changes| shape(&changes).caches[0].window;
+    assert_eq!(window(json!({ "sliding_window": 4096 })), Some(4096.0));
+    assert_eq!(window(json!({ "sliding_window": 4096, "use_sliding_window": false })), None);
+    assert_eq!(window(json!({ "sliding_window": 8192, "max_position_embeddings": 4096 })), None);
+}
+
+#[test]
+fn a_family_supplies_what_a_wrapped_config_leaves_out() {
+    let file = br#"{"vision_config": {"hidden_size": 1152}, "text_config": {"sliding_window": 1024,
+        "model_type": "gemma3_text", "hidden_size": 2560, "intermediate_size": 10240,
+        "num_hidden_layers": 34}}"#;
+    let gemma = config::read(file).unwrap().shape;
+    assert_near(gemma.params, 3.88e9);
+    assert!(gemma.tied);
+    assert_eq!(cached_values(&gemma, 32768.0), 2048.0 * (5.0 * 32768.0 + 29.0 * 1024.0));
+}
+
+#[test]
+fn sharing_layers_read_a_cache_without_storing_one() {
+    let gemma = shape(&json!({ "model_type": "gemma4", "num_kv_shared_layers": 20 }));
+    let full = gemma.caches.iter().find(|cache| cache.window.is_none()).unwrap();
+    assert_eq!((full.layers, full.readers, full.width), (2.0, Some(5.0), 512.0));
+}
+
+#[test]
+fn latent_attention_keeps_one_row_and_an_indexer_adds_keys() {
+    let sparse = shape(&json!({
+        "kv_lora_rank": 512, "qk_rope_head_dim": 64, "qk_nope_head_dim": 128, "v_head_dim": 128,
+        "index_head_dim": 128, "index_n_heads": 64, "index_topk": 2048,
+    }));
+    assert_eq!((sparse.caches[0].kind, sparse.caches[0].top), (CacheKind::Latent, Some(2048.0)));
+    assert_eq!(cached_values(&sparse, 1.0), 32.0 * (576.0 + 128.0));
+}
+
+#[test]
+fn compressed_rows_grow_beside_a_fixed_window() {
+    let compressed = shape(&json!({
+        "num_hidden_layers": 3, "head_dim": 512, "o_lora_rank": 1024, "o_groups": 8,
+        "sliding_window": 128, "compress_ratios": [0, 4, 128, 0],
+        "index_head_dim": 128, "index_n_heads": 64, "index_topk": 512,
+    }));
+    assert_eq!(
+        cached_values(&compressed, 1024.0),
+        3.0 * 128.0 * 512.0 + 256.0 * 640.0 + 8.0 * 512.0
+    );
+}
+
+#[test]
+fn linear_layers_keep_a_state_instead_of_a_cache() {
+    let hybrid = shape(&json!({
+        "model_type": "qwen3_5", "linear_num_key_heads": 16, "linear_num_value_heads": 32,
+        "linear_key_head_dim": 128, "linear_value_head_dim": 128,
+    }));
+    assert_eq!(hybrid.recurrent.unwrap().state_bytes, 52_690_944.0);
+    assert_eq!(hybrid.caches[0].layers, 8.0);
+}
+
+#[test]
+fn a_nemotron_layer_has_one_part() {
+    let nemotron = shape(&json!({
+        "model_type": "nemotron_h", "num_hidden_layers": 5, "hybrid_override_pattern": "M-M*-",
+        "mamba_num_heads": 128, "mamba_head_dim": 64, "ssm_state_size": 128,
+    }));
+    assert_eq!((nemotron.bare_ffn_layers, nemotron.recurrent.unwrap().layers), (2.0, 2.0));
+}
+
+#[test]
+fn multi_query_overrules_a_resaved_head_count() {
+    let falcon = shape(&json!({ "model_type": "falcon", "num_key_value_heads": 32 }));
+    assert_eq!(falcon.caches[0].heads, 1.0);
+}
+
+#[test]
+fn old_spellings_and_pythons_infinity_are_read() {
+    let file = br#"{"model_type": "gpt2", "n_embd": 768, "n_layer": 12, "n_head": 12,
+        "n_positions": 1024, "vocab_size": 50257, "limit": [-Infinity, NaN], "_name_or_path": "NaN"}"#;
+    let model = config::read(file).unwrap();
+    assert_near(model.shape.params, 124.4e6);
+    assert_eq!(model.name.as_deref(), Some("NaN"));
+}
+
+#[test]
+fn an_unfamiliar_family_lists_its_assumptions() {
+    let notes = read(&json!({ "model_type": "novel" })).unwrap().notes.join(" ");
+    assert!(notes.contains("\"novel\" is unfamiliar") && notes.contains("`tie_word_embeddings`"));
+}
+
+#[test]
+fn a_refusal_names_the_key_or_the_count() {
+    let faults = [
+        (json!({ "vocab_size": null }), "no `vocab_size`"),
+        (json!({ "intermediate_size": null }), "no `intermediate_size`"),
+        (json!({ "num_attention_heads": 0 }), "`num_attention_heads` must be at least 1"),
+        (json!({ "hidden_size": -1 }), "`hidden_size` must be"),
+        (json!({ "hidden_size": 1e300 }), "`hidden_size` must be"),
+        (json!({ "num_hidden_layers": 1e9 }), "claims 1000000000 layers"),
+        (json!({ "layer_types": ["full_attention"] }), "an entry for each layer"),
+        (json!({ "layer_types": vec!["quantum"; 32] }), "of the kind \"quantum\""),
+        (json!({ "num_experts": 4, "num_experts_per_tok": 5 }), "the experts a token"),
+        (json!({ "is_encoder_decoder": true }), "encoder-decoder"),
+        (json!({ "peft_type": "LORA" }), "LoRA adapter"),
+    ];
+    for (changes, cause) in faults {
+        let message = read(&changes).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
