@@ -111,6 +111,6 @@ fn is_routed_expert(part: &str) -> bool {
 }
 
 fn is_lookup_table(name: &str) -> bool {
-    let tables = ["per_layer_token_embd.", "position_embd.", "gram_embd.", "tid2eid"];
+    let tables = ["per_layer_token_embd.", "position_embd.", "value_embd.", "tid2eid"];
     tables.iter().any(|table| name.contains(table))
 }

@@ -93,7 +93,9 @@ impl<'a> Objects<'a> {
         };
         let (value, rest) = value(after.trim_start_matches([' ', '\t']));
         // A number at the very end of an open object may have lost digits.
-        if !value.is_empty() && (self.depth == 0 || !rest.is_empty()) {
+        let is_whole =
+            self.depth == 0 || rest.contains(|it| !matches!(it, '.' | 'e' | 'E' | '+' | '-'));
+        if !value.is_empty() && is_whole {
             self.add(key, value);
         }
         rest
