@@ -101,6 +101,13 @@ fn pasting_changes_nothing() {
 }
 
 #[test]
+fn json_may_have_a_timestamp_on_every_line() {
+    let json = "{\n\"prompt_n\": 200,\n\"prompt_ms\": 250,\n\"predicted_n\": 100,\n\"predicted_ms\": 2500\n}";
+    let lines: Vec<String> = json.lines().map(|line| format!("10:03:14 {line}")).collect();
+    assert_usual_run(&lines.join("\n"));
+}
+
+#[test]
 fn utf_16_is_read_in_either_order() {
     for unit in [u16::to_le_bytes, u16::to_be_bytes] {
         let bytes: Vec<u8> = format!("\u{feff}{TABLE}").encode_utf16().flat_map(unit).collect();

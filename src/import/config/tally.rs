@@ -87,8 +87,12 @@ impl<'a> Layer<'a> {
         (self.index + 1) as f64 % period == 0.0
     }
 
-    /// Whether this is one of the last layers, which read the caches of earlier ones.
+    /// Whether this layer reads an earlier one's cache, as Gemma's last layers do, and all but the
+    /// first of each group in Hunyuan.
     pub fn shares_cache(&self) -> Result<bool> {
+        if self.keys.flag("use_cla") {
+            return Ok(self.index as f64 % self.keys.need("cla_share_factor")? != 0.0);
+        }
         let sharing = self.keys.count("num_kv_shared_layers")?.unwrap_or(0.0);
         Ok((self.count - self.index) as f64 <= sharing)
     }

@@ -49,8 +49,8 @@ pub fn window_is_unexplained(metadata: &Metadata) -> bool {
 fn usual_period(architecture: &str) -> Option<f64> {
     match architecture {
         "gemma2" | "gpt-oss" | "gptoss" => Some(2.0),
-        "llama4" | "cohere2" | "olmo2" | "exaone4" | "exaone-moe" | "afmoe" => Some(4.0),
-        "cohere2moe" | "laguna" | "mellum" | "muse-glimmer" => Some(4.0),
+        "llama4" | "cohere2" | "olmo2" | "exaone4" | "exaone-moe" | "afmoe" | "cohere2moe"
+        | "laguna" | "mellum" | "muse-glimmer" => Some(4.0),
         "gemma3n" => Some(5.0),
         "gemma3" | "gemma4" => Some(6.0),
         "plamo3" => Some(8.0),

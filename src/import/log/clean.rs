@@ -3,7 +3,8 @@
 /// Drops colour codes, carriage returns and quoting, and squeezes runs of spaces, so that a log
 /// reads the same whether or not its columns survived. Tabs stay: they part a copied table's cells.
 pub fn clean(text: &str) -> String {
-    let text = without_colours(text).replace("&gt;", ">").replace("&quot;", "\"");
+    let text =
+        without_colours(text).replace("&gt;", ">").replace("&quot;", "\"").replace("\\_", "_");
     let mut cleaned = String::with_capacity(text.len());
     for line in text.split(['\n', '\r']) {
         for character in line.trim_start_matches(['>', ' ']).chars().filter_map(plain) {

@@ -95,7 +95,8 @@ impl<'a> Objects<'a> {
         // A number at the very end of an open object may have lost digits.
         let is_whole =
             self.depth == 0 || rest.contains(|it| !matches!(it, '.' | 'e' | 'E' | '+' | '-'));
-        if !value.is_empty() && is_whole {
+        // The hour in a log prefix's `10:03:14` is no key.
+        if !value.is_empty() && is_whole && key.starts_with(char::is_alphabetic) {
             self.add(key, value);
         }
         rest
