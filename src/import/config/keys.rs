@@ -23,7 +23,6 @@ const SPELLINGS: &[&[&str]] = &[
       "ffn_config.ffn_hidden_size"],
     &["intermediate_size_mlp", "dense_intermediate_size"],
     &["hidden_act", "hidden_activation", "activation_function"],
-    &["attn_output_gate", "use_attention_gate"],
     &["layer_types", "layers_block_type"],
     &["sliding_window", "sliding_window_size", "attention_chunk_size"],
     &["sliding_window_pattern", "_sliding_window_pattern", "global_attn_every_n_layers"],
