@@ -80,7 +80,13 @@ impl Problem<'_> {
         for index in 0..at.len() {
             let mut nudged = at.clone();
             nudged[index] += NUDGE;
-            of_runs.set_column(index, &((self.residuals(&nudged) - &residuals) / NUDGE));
+            let constants = self.priors.constants(nudged.as_slice());
+            let scope = self.priors.unknowns[index].scope;
+            for (row, run) in
+                self.runs.iter().enumerate().filter(|(_, run)| run.may_depend_on(scope))
+            {
+                of_runs[(row, index)] = (run.residual(&constants) - residuals[row]) / NUDGE;
+            }
             of_strains.set_column(index, &((self.strains(&nudged) - &strains) / NUDGE));
         }
         let weighted = DMatrix::from_fn(at.len(), self.runs.len(), |index, run| {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::error::Error;
 
-use tokenpace::estimate::Constants;
+use tokenpace::estimate::constants::Traits;
+use tokenpace::estimate::{Constants, range};
 use tokenpace::evidence::Measurement;
 use tokenpace::setup::Setup;
 
@@ -12,6 +13,7 @@ pub const FOLDS: usize = 5;
 pub struct Run {
     pub measurement: Measurement,
     pub setup: Setup,
+    pub traits: Traits,
     pub weight: f64,
     /// All the runs of a device share a fold.
     pub fold: usize,
@@ -20,6 +22,13 @@ pub struct Run {
 impl Run {
     pub fn predicted(&self, constants: &Constants) -> f64 {
         self.measurement.measure.predict(&self.setup, constants).unwrap_or(f64::NAN)
+    }
+
+    /// A run with offload also has a CPU in it, so any constant may matter.
+    pub fn may_depend_on(&self, scope: Traits) -> bool {
+        self.traits.has(scope)
+            || self.setup.software.cpu_moe > 0.0
+            || self.setup.software.gpu_layers.is_some()
     }
 
     /// The logarithm of predicted over measured.
@@ -63,6 +72,7 @@ pub fn prepare(
     Ok(parts
         .map(|(((measurement, setup), weight), fold)| Run {
             measurement,
+            traits: range::family(&setup),
             setup,
             weight: weight / mean,
             fold,

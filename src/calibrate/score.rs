@@ -1,7 +1,7 @@
 //! From residuals to the published errors and to the width of the ranges.
 
 use tokenpace::estimate::constants::{Spread, Traits};
-use tokenpace::estimate::{Constants, Estimate, range};
+use tokenpace::estimate::{Constants, Estimate};
 use tokenpace::evidence::{Measure, Score, Scores};
 use tokenpace::print::round_to;
 
@@ -56,8 +56,7 @@ impl<'a> Outcome<'a> {
     }
 
     pub fn family(&self) -> Option<usize> {
-        let traits = range::family(&self.run.setup);
-        FAMILIES.iter().rposition(|(_, words)| traits.has(Traits::of(words)))
+        FAMILIES.iter().rposition(|(_, words)| self.run.traits.has(Traits::of(words)))
     }
 }
 

@@ -74,6 +74,18 @@ impl Runtime {
         }
     }
 
+    /// Whether it is commonly run on this backend.
+    pub fn supports(self, backend: Backend) -> bool {
+        match self {
+            Self::Mlx => matches!(backend, Backend::Metal | Backend::Cuda),
+            Self::TensorRt => backend == Backend::Cuda,
+            Self::Vllm | Self::Sglang => {
+                matches!(backend, Backend::Cuda | Backend::Rocm | Backend::Sycl)
+            }
+            _ => true,
+        }
+    }
+
     /// Tokens of a prompt that it reads in one pass by default, on a card with this much memory.
     pub fn chunk(self, memory_gib: f64) -> f64 {
         match (self, memory_gib) {

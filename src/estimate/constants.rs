@@ -33,6 +33,10 @@ terms! {
     Matrix,
     /// Scalar operations that go with each matrix operation: scaling, sums, addresses.
     MatrixScalar,
+    /// The tokens that share one fetch of a weight, in a large product.
+    MatrixTile,
+    /// Tokens of a pass choose alike, so each further one counts as this share of a fresh choice.
+    Routing,
     /// Tokens' worth of work that a matrix product wastes on unpacking and part-filled tiles.
     Padding,
     /// The same, for an expert.
@@ -89,8 +93,8 @@ const TRAITS: &[&str] = &[
     "desktop", "laptop", "workstation", "hbm", "integrated", "two-die",
     "nvidia", "amd", "intel", "apple",
     "pascal", "volta", "turing", "ampere", "ada", "hopper", "blackwell",
-    "gcn5", "rdna2", "rdna3", "rdna3.5", "rdna4", "xe-hpg", "xe2", "apple-m1", "apple-m2", "apple-m5",
-    "float", "block", "k-quant", "fp8", "int8", "fp4", "pcie", "fabric",
+    "gcn5", "rdna2", "rdna3", "rdna3.5", "rdna4", "xe-hpg", "xe2", "before-m3", "apple-m5",
+    "float", "block", "k-quant", "fp8", "int8", "fp4", "mxfp4", "pcie", "fabric",
 ];
 
 /// A set of those words: what is true of a setup, or what must be for a constant to hold.
@@ -151,7 +155,7 @@ impl Term {
     pub fn is_share(self) -> bool {
         use Term::{
             Attention, Bandwidth, CacheBandwidth, Draft, Interruption, Link, Matrix, Overlap,
-            Upload,
+            Routing, Upload,
         };
         matches!(
             self,
@@ -161,6 +165,7 @@ impl Term {
                 | Attention
                 | Link
                 | Overlap
+                | Routing
                 | Interruption
                 | Upload
                 | Draft

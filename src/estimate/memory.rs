@@ -1,7 +1,7 @@
 //! What a setup allocates, pool by pool, against what each pool really offers.
 
 use super::placement::{self, Holding, Placement};
-use super::working::{Params, Topic, Working};
+use super::working::{AsSold, Params, Topic, Working};
 use crate::catalog::{Backend, Engine, Runtime};
 use crate::setup::{Card, Machine, Model, Setup};
 use crate::units::{Bytes, GIB, MIB};
@@ -87,6 +87,7 @@ impl Memory {
                 &parts,
                 pool.used(),
             );
+            working.step("As memory is sold", "{the same}", &[&pool.used()], AsSold(pool.used()));
         }
     }
 }
@@ -120,7 +121,7 @@ impl Room {
 }
 
 /// The largest whole number up to `limit` that `holds`, or 0.
-fn largest(limit: f64, holds: impl Fn(f64) -> bool) -> f64 {
+pub fn largest(limit: f64, holds: impl Fn(f64) -> bool) -> f64 {
     if holds(limit) {
         return limit;
     }

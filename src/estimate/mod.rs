@@ -11,7 +11,7 @@ mod stage;
 mod working;
 
 pub use constants::Constants;
-pub use memory::{Memory, Pool, Room};
+pub use memory::{Memory, Pool, Room, largest};
 pub use spent::Spent;
 pub use working::{Printed, Step, Topic};
 
@@ -85,6 +85,21 @@ impl Estimate {
 
     pub fn first_answer(&self) -> Option<Seconds> {
         Some(self.first_token? + self.thinking?)
+    }
+
+    /// The wait for the first token when the model must be loaded first.
+    pub fn cold_start(&self, setup: &Setup) -> Option<Seconds> {
+        Some(self.first_token? + setup.given.load?)
+    }
+
+    /// The writing speed of all the setup's chats together.
+    pub fn together(&self, setup: &Setup) -> Option<Speed> {
+        Some(self.writing?.speed * setup.work.batch)
+    }
+
+    /// Whether either speed was given rather than estimated.
+    pub fn is_given(&self) -> bool {
+        [self.writing, self.reading].into_iter().flatten().any(|phase| phase.is_given)
     }
 
     pub fn fits(&self) -> Option<bool> {

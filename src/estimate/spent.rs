@@ -24,7 +24,7 @@ pub struct Spent {
 const LIMITS: [&str; 8] = [
     "memory bandwidth",
     "compute",
-    "attention over the long chat",
+    "the work of attending to the long chat",
     "the runtime’s fixed overhead",
     "the link between devices",
     "the part in system RAM",
@@ -48,6 +48,16 @@ impl Spent {
 
     pub fn total(&self) -> Seconds {
         self.parts().into_iter().map(|(_, time)| time).sum()
+    }
+
+    /// The parts that take at least half a percent of the whole, each with its share.
+    pub fn shares(&self) -> Vec<(&'static str, f64)> {
+        let total = self.total();
+        self.parts()
+            .into_iter()
+            .map(|(name, time)| (name, time / total))
+            .filter(|(_, share)| *share >= 0.005)
+            .collect()
     }
 
     /// What takes the largest share. `None` for a speed that was given.

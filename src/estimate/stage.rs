@@ -32,6 +32,7 @@ pub struct Stage<'a> {
     software: &'a Software,
 }
 
+const FETCH: &str = "{bytes} × {times read} ÷ ({bandwidth} × {share reached})";
 pub const MICROSECOND: Seconds = Seconds(1e-6);
 
 /// What is true of this device in this setup, as far as a constant may depend on it.
@@ -47,7 +48,12 @@ pub fn traits(setup: &Setup, card: &Card) -> Traits {
         card.backend.id(),
         card.class.id(),
         device.map_or("", |device| &device.vendor),
-        device.map_or("", |device| &device.architecture),
+        match device.map_or("", |device| &device.architecture) {
+            // The M3 brought registers that are allocated on demand, which unpacking gains from.
+            "apple-m1" | "apple-m2" => "before-m3",
+            architecture => architecture,
+        },
+        setup.model.as_ref().map_or("", |model| &model.quant.id),
         setup.model.as_ref().map_or("", |model| model.quant.kernel.id()),
         if link == Some(LinkKind::Fabric) { "fabric" } else { "pcie" },
     ])
@@ -86,9 +92,17 @@ impl<'a> Stage<'a> {
     }
 
     pub fn touched_bytes(&self, pass: Pass) -> Bytes {
-        let touched =
-            self.model.shape.experts.map_or(0.0, |experts| experts.touched_share(pass.tokens));
+        let touched = self
+            .model
+            .shape
+            .experts
+            .map_or(0.0, |experts| experts.touched_share(self.choices(pass)));
         self.holding.expert_bytes(self.model) * touched
+    }
+
+    /// The independent choices of experts that the pass's tokens amount to.
+    fn choices(&self, pass: Pass) -> f64 {
+        1.0 + (pass.tokens - 1.0) * self.profile[Term::Routing]
     }
 
     pub fn bandwidth_share(&self) -> f64 {
@@ -122,9 +136,9 @@ impl<'a> Stage<'a> {
         };
         let touched = working.detail(
             "Experts touched",
-            "1 − (1 − {used} ÷ {experts}) ^ {tokens}",
-            &[&experts.used, &experts.total, &pass.tokens],
-            Share(experts.touched_share(pass.tokens)),
+            "1 − (1 − {used} ÷ {experts}) ^ {independent choices}",
+            &[&experts.used, &experts.total, &self.choices(pass)],
+            Share(experts.touched_share(self.choices(pass))),
         );
         let product = Product {
             names: ["Fetching the experts", "Multiplying them", "Experts, both at once"],
@@ -141,20 +155,16 @@ impl<'a> Stage<'a> {
             return Spent::default();
         }
         let (peak, share) = (self.peak_bandwidth(), self.bandwidth_share());
-        let formula = "{bytes} ÷ ({bandwidth} × {share reached})";
-        let fetch = working.detail(
-            fetching,
-            formula,
-            &[&bytes, &peak, &Share(share)],
-            bytes / (peak * share),
-        );
+        let reads = (tokens / self.profile[Term::MatrixTile]).max(1.0);
+        let inputs = [&bytes as _, &reads as _, &peak as _, &Share(share) as _];
+        let fetch = working.detail(fetching, FETCH, &inputs, bytes * reads / (peak * share));
 
         // A runtime has one kernel for a few tokens and one for many, and picks the faster.
         let (padding, unpack, each) =
             (self.profile[padding], self.profile[Term::Unpack], self.profile[Term::VectorOps]);
         let (matrix, scalar, share) =
             (self.matrix_peak(), self.scalar_peak(), self.compute_share());
-        let in_tiles = Ops(2.0 * params * (tokens + padding)) / (matrix * share);
+        let in_tiles = Ops(2.0 * params * tokens.hypot(padding)) / (matrix * share);
         let one_by_one = Ops(params * (unpack + each * tokens)) / scalar;
         let multiply = if one_by_one < in_tiles && self.software.runtime.engine() != Engine::Server
         {
@@ -166,7 +176,8 @@ impl<'a> Stage<'a> {
                 one_by_one,
             )
         } else {
-            let formula = "2 × {weights} × ({tokens} + {padding}) ÷ ({compute} × {share reached})";
+            let formula =
+                "2 × {weights} × √({tokens}² + {padding}²) ÷ ({compute} × {share reached})";
             working.detail(
                 multiplying,
                 formula,
@@ -207,7 +218,7 @@ impl<'a> Stage<'a> {
             .min(1.0);
         let fetch = working.detail(
             "Fetching the KV cache",
-            "{bytes} × {times read} ÷ ({bandwidth} × {share reached})",
+            FETCH,
             &[&bytes, &reads, &peak, &Share(share)],
             bytes * reads / (peak * share),
         );

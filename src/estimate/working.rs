@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::print;
-use crate::units::{Bandwidth, Bytes, Compute, Ops, Seconds, Speed};
+use crate::units::{Bandwidth, Bytes, Compute, GIB, Ops, Seconds, Speed};
 
 /// One line of the working.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -107,9 +107,13 @@ impl Working {
 
     fn line(&self, name: &str, formula: &str, inputs: Inputs, result: &dyn Printed) -> Step {
         // Splitting at the braces leaves operators at the even places and names at the odd ones.
-        let pieces = formula.split(['{', '}']).enumerate();
-        let numbers = pieces
-            .map(|(at, piece)| if at % 2 == 0 { piece.into() } else { inputs[at / 2].print() });
+        let pieces: Vec<&str> = formula.split(['{', '}']).collect();
+        let input = |at: usize| match inputs[at / 2].print() {
+            text if text.contains(' ') && pieces[at + 1].starts_with('²') => format!("({text})"),
+            text => text,
+        };
+        let numbers =
+            (0..pieces.len()).map(|at| if at % 2 == 0 { pieces[at].into() } else { input(at) });
         Step {
             topic: self.topic,
             name: if self.place.is_empty() {
@@ -138,6 +142,10 @@ pub struct Share(pub f64);
 #[derive(Clone, Copy)]
 pub struct Params(pub f64);
 
+/// Memory in the unit that it is sold in.
+#[derive(Clone, Copy)]
+pub struct AsSold(pub Bytes);
+
 fn scaled(value: f64, units: &[(f64, &str)]) -> String {
     let fitting = units.iter().find(|(size, _)| value >= size * 0.9995);
     let (size, unit) = fitting.unwrap_or(&units[units.len() - 1]);
@@ -153,6 +161,12 @@ impl Printed for f64 {
 impl Printed for Share {
     fn print(&self) -> String {
         print::count(print::round_to(self.0 * 100.0, 3)) + "%"
+    }
+}
+
+impl Printed for AsSold {
+    fn print(&self) -> String {
+        print::precise(self.0.0 / GIB) + " GiB"
     }
 }
 

@@ -1,6 +1,7 @@
 //! `config.json`, GGUF headers and timing logs in; models and runs out. Nothing here does I/O.
 
 mod caches;
+pub mod claim;
 pub mod config;
 pub mod gguf;
 pub mod hub;

@@ -118,6 +118,11 @@ impl Key {
         self >= Self::Electricity
     }
 
+    /// Whether it says how the page is shown, and nothing about what is asked.
+    pub fn is_of_the_page(self) -> bool {
+        self >= Self::View
+    }
+
     /// Whether `other` describes the preset that this key chooses, and goes when it is replaced.
     pub fn governs(self, other: Self) -> bool {
         match self {

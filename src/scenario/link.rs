@@ -18,13 +18,18 @@ pub struct Reading {
 impl Reading {
     /// Reads a query, or a whole link.
     pub fn of(link: &str) -> Self {
+        Self::with_defaults(link, &Changes::default())
+    }
+
+    /// Reads a link whose first setup has these keys, unless the link changes them.
+    pub fn with_defaults(link: &str, defaults: &Changes) -> Self {
         let mut reading = Self::default();
         if link.len() > MAX_LINK_BYTES {
             let cause = format!("is longer than {MAX_LINK_BYTES} bytes");
             reading.problems.push(Problem { name: "link".into(), cause });
             return reading;
         }
-        let mut setups: [Option<Changes>; 4] = Default::default();
+        let mut setups = [Some(defaults.clone()), None, None, None];
         for (name, text) in form_urlencoded::parse(query_of(link).as_bytes()) {
             reading.take(&name.trim().to_ascii_lowercase(), &text, &mut setups);
         }
@@ -117,6 +122,14 @@ impl Scenario {
             }
         }
         pairs.join("&")
+    }
+}
+
+impl Changes {
+    /// The keys that it sets, as part of a query.
+    pub fn query(&self) -> String {
+        let set = self.iter().filter(|(_, value)| value.is_some());
+        set.map(|(key, value)| pair("", *key, value.as_ref())).collect::<Vec<_>>().join("&")
     }
 }
 

@@ -3,7 +3,7 @@
 mod field;
 pub mod kind;
 mod link;
-mod number;
+pub(crate) mod number;
 mod own_model;
 mod settings;
 mod value;
@@ -71,6 +71,10 @@ impl Scenario {
         let restate =
             |other: usize| self.others[other - 1].clone().completed(&first, &self.settings(other));
         Self { others: kept.map(restate).collect(), first }
+    }
+
+    pub fn without_page_keys(&self) -> Self {
+        Self { first: self.first.only(|key| !key.is_of_the_page()), others: self.others.clone() }
     }
 
     /// A copy that names its defaults, so that a later change of default cannot change it.

@@ -125,7 +125,7 @@ fn bandwidths(text: &str) -> Result<Vec<f64>, String> {
 }
 
 fn editable_key(name: &str) -> Result<Key, String> {
-    let key = Key::named(name).filter(|key| *key < Key::View && *key != Key::Shape);
+    let key = Key::named(name).filter(|key| !key.is_of_the_page() && *key != Key::Shape);
     key.ok_or_else(|| format!("{} is not an input", quoted(name)))
 }
 

@@ -84,6 +84,11 @@ impl Setup {
         }
     }
 
+    /// The same, and the lengths.
+    pub fn describe_work(&self) -> String {
+        format!("{}. {}", self.describe(), self.work.describe())
+    }
+
     /// The settings, with the defaults that a link must name.
     pub fn pin(&self, settings: &Settings) -> Settings {
         let named = [Key::Model, Key::Quant, Key::Device, Key::Vram, Key::Runtime];

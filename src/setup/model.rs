@@ -76,7 +76,7 @@ impl Model {
         let quant = match (settings.get(Key::Quant), stored) {
             (Some(Value::Quant(quant)), _) => *quant,
             (_, Some(stored)) => catalog::by_id(&catalog.quants, &stored.quant),
-            _ => catalog::by_id(&catalog.quants, usual_quant(preset, engine)),
+            _ => catalog::by_id(&catalog.quants, Self::usual_quant(preset, engine)),
         };
         let own_bits = stored.filter(|stored| stored.quant == quant.id).map(|stored| stored.bits);
         let kv_quant =
@@ -143,6 +143,22 @@ impl Model {
         main_cache(&self.shape)
     }
 
+    /// Whether a server can split each layer this many ways.
+    pub fn divides_among(&self, gpus: f64) -> bool {
+        let kv_heads = self.main_cache().map_or(1.0, |cache| cache.heads);
+        self.shape.heads % gpus == 0.0 && (kv_heads % gpus == 0.0 || gpus % kv_heads == 0.0)
+    }
+
+    /// The id of the quant that people run this model in, on this engine.
+    pub fn usual_quant(preset: Option<&catalog::Model>, engine: Engine) -> &str {
+        match (preset.and_then(|preset| preset.native_quant.as_deref()), engine) {
+            (Some(native @ "mxfp4"), _) | (Some(native), Engine::Server) => native,
+            (_, Engine::Server) => "bf16",
+            (_, Engine::Mlx) => "mlx-4bit",
+            (_, Engine::Gguf | Engine::Simple) => "q4_k_m",
+        }
+    }
+
     fn rescale(&mut self, settings: &Settings) {
         let from_size = settings.number(Key::Size).map(|size| size * GB / self.weights().0);
         let from_bits = settings.number(Key::Bits).map(|bits| bits / self.mean_bits());
@@ -160,15 +176,6 @@ impl Model {
         let factor = wanted / self.kv_a_token().0;
         self.shape.caches.iter_mut().for_each(|cache| cache.width *= factor);
         self.shape.caches.retain(|cache| cache.width > 0.0);
-    }
-}
-
-fn usual_quant(preset: Option<&catalog::Model>, engine: Engine) -> &str {
-    match (preset.and_then(|preset| preset.native_quant.as_deref()), engine) {
-        (Some(native @ "mxfp4"), _) | (Some(native), Engine::Server) => native,
-        (_, Engine::Server) => "bf16",
-        (_, Engine::Mlx) => "mlx-4bit",
-        (_, Engine::Gguf | Engine::Simple) => "q4_k_m",
     }
 }
 

@@ -27,7 +27,7 @@ const FIRST_MODERN_YEAR: f64 = 2025.0;
 const USUAL_ACCEPTANCE: f64 = 0.75;
 
 impl Software {
-    pub(super) fn new(settings: &Settings) -> Self {
+    pub fn new(settings: &Settings) -> Self {
         let chosen = settings.choice(Key::Runtime);
         let runtime = Runtime::ALL.into_iter().find(|runtime| chosen == Some(runtime.id()));
         Self {

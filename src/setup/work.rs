@@ -1,5 +1,6 @@
 //! What the model is asked to do.
 
+use crate::print::{counted, tokens};
 use crate::scenario::{Key, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +41,25 @@ impl Work {
         }
     }
 
+    /// "A prompt of 32K tokens and a reply of 500."
+    pub fn describe(&self) -> String {
+        let context = if self.context > 0.0 {
+            format!(", after {} of chat", tokens(self.context))
+        } else {
+            String::new()
+        };
+        let chats = if self.batch > 1.0 {
+            format!(", for {} at once", counted(self.batch, "chat"))
+        } else {
+            String::new()
+        };
+        format!(
+            "A prompt of {} tokens and a reply of {}{context}{chats}.",
+            tokens(self.prompt),
+            tokens(self.output)
+        )
+    }
+
     pub fn to_read(&self) -> f64 {
         self.prompt + self.context * (1.0 - self.cached)
     }
@@ -56,6 +76,11 @@ impl Work {
     /// The chat's length when the reply ends.
     pub fn end(&self) -> f64 {
         self.start() + self.to_write()
+    }
+
+    /// The same work on a later turn, counting from 1. Earlier thinking is not kept in the chat.
+    pub fn at_turn(self, turn: f64) -> Self {
+        Self { context: self.context + (turn - 1.0) * (self.prompt + self.output), ..self }
     }
 
     /// Other chats whose prompts are read while this one is writing.

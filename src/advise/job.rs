@@ -1,0 +1,173 @@
+//! A whole job: a chat that grows turn by turn, or a pile of documents.
+
+use super::doing;
+use crate::estimate::Room;
+use crate::print::{count, counted, duration};
+use crate::report::{Row, Table, words};
+use crate::setup::{Arrivals, Setup, Work};
+use crate::units::Seconds;
+
+/// A longer job is worked out at this many turns, and the smooth curve between them is summed.
+const MOST_TURNS_WORKED_OUT: f64 = 25.0;
+/// The most chats that llama.cpp and, by default, vLLM serve at once.
+const LARGEST_BATCH: f64 = 256.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conversation {
+    pub turns: Vec<Turn>,
+    pub total: Seconds,
+    pub total_uncached: Seconds,
+    /// The first turn that memory, or the model's own limit, has no room for.
+    pub stops_at: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Turn {
+    pub number: f64,
+    /// The chat's length when the turn ends.
+    pub length: f64,
+    pub wait: Seconds,
+    pub wait_uncached: Seconds,
+    time: Seconds,
+    time_uncached: Seconds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bulk {
+    pub documents: f64,
+    pub batch: f64,
+    pub total: Seconds,
+    pub one_at_a_time: Seconds,
+}
+
+impl Conversation {
+    /// `None` for a single turn, or where a speed is unknown.
+    pub fn new(setup: &Setup) -> Option<Self> {
+        let work = setup.work;
+        if work.turns == 1.0 {
+            return None;
+        }
+        let turn = |number: f64| {
+            let work = work.at_turn(number);
+            let (cached, uncached) =
+                (doing(setup, work), doing(setup, Work { cached: 0.0, ..work }));
+            let (wait, wait_uncached) = (cached.first_token?, uncached.first_token?);
+            Some(Turn {
+                number,
+                length: work.end(),
+                wait,
+                wait_uncached,
+                time: cached.total?,
+                time_uncached: uncached.total?,
+            })
+        };
+        let worked_out = work.turns.min(MOST_TURNS_WORKED_OUT);
+        let number =
+            |place: u8| (1.0 + f64::from(place) * (work.turns - 1.0) / (worked_out - 1.0)).round();
+        let turns: Vec<Turn> =
+            (0..worked_out as u8).map(number).map(turn).collect::<Option<_>>()?;
+
+        let limit = Room::new(setup)
+            .and_then(|room| room.context)
+            .or_else(|| setup.model.as_ref()?.shape.max_context);
+        let outgrown = limit.filter(|limit| work.at_turn(work.turns).end() > *limit);
+        let stops_at = outgrown.map(|limit| {
+            ((limit - work.end()) / (work.prompt + work.output)).floor().max(-1.0) + 2.0
+        });
+        Some(Self {
+            total: sum(&turns, |turn| turn.time),
+            total_uncached: sum(&turns, |turn| turn.time_uncached),
+            stops_at,
+            turns,
+        })
+    }
+
+    pub fn summary(&self) -> String {
+        let turns = self.turns.last().map_or(0.0, |turn| turn.number);
+        let (total, uncached) = (duration(self.total), duration(self.total_uncached));
+        let stop =
+            self.stops_at.map(|turn| format!(" The chat stops fitting at turn {}.", count(turn)));
+        format!(
+            "{} take {total} with the prompt cache, and {uncached} without it.{}",
+            counted(turns, "turn"),
+            stop.unwrap_or_default()
+        )
+    }
+
+    pub fn table(&self) -> Table {
+        let row = |turn: &Turn| {
+            let fits = if self.stops_at.is_some_and(|stop| turn.number >= stop) {
+                "Too big"
+            } else {
+                "Fits"
+            };
+            let times =
+                [turn.wait, turn.wait_uncached, turn.time].map(|time| words::time(Some(time)));
+            Row::new(
+                [&[count(turn.number), count(turn.length)][..], &times, &[fits.into()]].concat(),
+            )
+        };
+        let columns =
+            ["Turn", "Tokens so far", "Wait", "Wait without the cache", "Whole turn", "Room"];
+        Table::new("Turn by turn", &columns, self.turns.iter().map(row).collect())
+    }
+}
+
+/// Adds up every turn, taking those that were skipped to lie on a line between their neighbours.
+fn sum(turns: &[Turn], time: fn(&Turn) -> Seconds) -> Seconds {
+    let after_the_first = turns.windows(2).map(|pair| {
+        let steps = pair[1].number - pair[0].number;
+        time(&pair[0]) * ((steps - 1.0) / 2.0) + time(&pair[1]) * steps.midpoint(1.0)
+    });
+    time(&turns[0]) + after_the_first.sum()
+}
+
+impl Bulk {
+    /// `None` without a number of documents, where a speed is unknown, or where not even one fits.
+    pub fn new(setup: &Setup) -> Option<Self> {
+        let documents = setup.work.documents?;
+        let round = |batch: f64| {
+            doing(setup, Work { batch, arrivals: Arrivals::Together, ..setup.work }).total
+        };
+        let total_at = |batch: f64| {
+            let rest =
+                if documents % batch > 0.0 { round(documents % batch)? } else { Seconds(0.0) };
+            Some(round(batch)? * (documents / batch).floor() + rest)
+        };
+        // A given speed holds at the given batch alone.
+        let given = setup.given.decode.map(|_| setup.work.batch);
+        let room = Room::new(setup).and_then(|room| room.chats);
+        let most = given.or(room).unwrap_or(LARGEST_BATCH).min(LARGEST_BATCH).min(documents);
+        let batches = (0..8)
+            .map(|doublings| 2_f64.powi(doublings))
+            .filter(|batch| *batch < most)
+            .chain([most]);
+        let timed = batches
+            .filter(|batch| *batch >= 1.0)
+            .filter_map(|batch| Some((batch, total_at(batch)?)));
+        let (batch, total) = timed.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        Some(Self { documents, batch, total, one_at_a_time: total_at(1.0)? })
+    }
+
+    pub fn summary(&self) -> String {
+        let (documents, batch) = (counted(self.documents, "document"), count(self.batch));
+        let (total, alone) = (duration(self.total), duration(self.one_at_a_time));
+        format!(
+            "{documents}: {total} at the best batch that fits, {batch} at once. One at a time, {alone}."
+        )
+    }
+}
+
+/// A sentence for each kind of job that the setup asks for.
+pub fn summaries(setup: &Setup) -> Vec<String> {
+    let work = &setup.work;
+    let conversation = Conversation::new(setup).map(|job| job.summary());
+    let bulk = Bulk::new(setup).map(|job| job.summary());
+    let or_why = |summary: Option<String>, why: &str| summary.unwrap_or_else(|| why.into());
+    let conversation = (work.turns > 1.0)
+        .then(|| or_why(conversation, "The turns cannot be timed without both speeds."));
+    let bulk = work.documents.map(|_| {
+        or_why(bulk, "The documents cannot be timed: a speed is unknown, or not even one fits.")
+    });
+    conversation.into_iter().chain(bulk).collect()
+}

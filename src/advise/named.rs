@@ -1,0 +1,83 @@
+//! From what a log says of its setup, to presets and values.
+
+use crate::catalog::{self, Catalog, Model, Preset, fold};
+use crate::import::Run;
+use crate::scenario::{Changes, Key, Value};
+
+/// Two counts of one model's weights agree to within this share.
+const SAME_SIZE: f64 = 0.004;
+
+/// The changes that make a setup the one that the log describes.
+pub fn setup_of(run: &Run) -> Changes {
+    let catalog = Catalog::bundled();
+    let said = |key: Key| {
+        run.setup.iter().find(|(name, _)| name == key.name()).map(|(_, text)| text.as_str())
+    };
+    let read = |key: Key| Value::read(key, said(key)?).ok().flatten();
+    let params = if let Some(Value::Number(billions)) = read(Key::Params) {
+        Some(billions * 1e9)
+    } else {
+        None
+    };
+    let names = [said(Key::Model), run.file.as_deref()];
+    let model = model_named(&names.into_iter().flatten().collect::<Vec<_>>().join(" "), params);
+
+    let value = |key: Key| match key {
+        Key::Model => model.map(Value::Model),
+        Key::Params if model.is_some() => None,
+        // A size means nothing without its model.
+        Key::Size if model.is_none() && params.is_none() => None,
+        Key::Device => {
+            read(key).or_else(|| mentioned(catalog.devices.iter(), said(key)?).map(Value::from))
+        }
+        _ => read(key),
+    };
+    let start = if model.is_none() && params.is_some() {
+        Changes::default().without(Key::Model)
+    } else {
+        Changes::default()
+    };
+    let keys = crate::scenario::FIELDS.iter().map(|field| field.key);
+    keys.filter_map(|key| Some((key, value(key)?)))
+        .fold(start, |changes, (key, value)| changes.and(key, value))
+}
+
+/// Fine-tunes have names of their own, so a count of weights and a family name also identify a model.
+fn model_named(text: &str, params: Option<f64>) -> Option<&'static Model> {
+    let models = &Catalog::bundled().models;
+    let same_size = || {
+        models.iter().filter(|model| {
+            params.is_none_or(|params| (model.shape.params / params - 1.0).abs() < SAME_SIZE)
+        })
+    };
+    let same_family =
+        |model: &&Model| params.is_some() && fold(text).contains(&fold(&model.id)[..3]);
+    catalog::find(models, text)
+        .or_else(|| mentioned(same_size(), text))
+        .or_else(|| same_size().rfind(same_family))
+}
+
+/// The preset with the longest name that is a run of whole words of `text`.
+fn mentioned<P: Preset>(
+    presets: impl Iterator<Item = &'static P>,
+    text: &str,
+) -> Option<&'static P> {
+    let words: Vec<String> =
+        text.split(|c: char| !c.is_ascii_alphanumeric()).map(fold).take(64).collect();
+    let is_mentioned = |name: &String| {
+        (0..words.len()).any(|start| {
+            let mut rest = Some(name.as_str());
+            words[start..].iter().any(|word| {
+                rest = rest.and_then(|rest| rest.strip_prefix(word.as_str()));
+                rest == Some("")
+            })
+        })
+    };
+    let longest = |preset: &P| {
+        preset.names().into_iter().map(fold).filter(is_mentioned).map(|name| name.len()).max()
+    };
+    presets
+        .filter_map(|preset| Some((longest(preset)?, preset)))
+        .max_by_key(|(length, _)| *length)
+        .map(|(_, preset)| preset)
+}

@@ -1,0 +1,94 @@
+//! Reading the user's files from disk, never more of them than is needed.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tokenpace::import::{Imported, Run, config, gguf, log};
+
+use crate::Outcome;
+
+pub fn model(path: &Path) -> Outcome<Imported> {
+    let read = || -> Outcome<Imported> {
+        let mut file = File::open(path)?;
+        let start = at_most(&mut file, config::MAX_BYTES + 1)?;
+        if !gguf::is_gguf(&start) {
+            return Ok(config::read(&start)?);
+        }
+        let names = gguf::shard_names(&path.to_string_lossy());
+        let shards = names.iter().map(Path::new).filter(|shard| shard.exists());
+        Ok(gguf::model(&shards.map(header).collect::<Outcome<Vec<_>>>()?)?)
+    };
+    read().map_err(|error| format!("{}: {error}", path.display()).into())
+}
+
+pub fn runs(path: &Path) -> Outcome<Vec<Run>> {
+    let read = || -> Outcome<Vec<Run>> {
+        let mut source: Box<dyn Read> =
+            if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        Ok(log::read(&at_most(&mut source, log::MAX_BYTES + 1)?)?)
+    };
+    read().map_err(|error| format!("{}: {error}", path.display()).into())
+}
+
+/// The model as a line of `data/models.json`.
+pub fn entry(path: &Path) -> Outcome<String> {
+    let Imported { name, shape, stored, notes } = model(path)?;
+    notes.iter().for_each(|note| eprintln!("{note}"));
+    let name = name.unwrap_or_else(|| "Name this model".into());
+    let words: Vec<&str> = name
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '.')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let native_quant = stored
+        .map(|stored| stored.quant)
+        .filter(|quant| ["fp8", "mxfp4"].contains(&quant.as_str()));
+    let rest = tidied(
+        json!({ "native_quant": native_quant, "shape": shape, "source": { "urls": [], "grade": "counted" } }),
+    );
+    // The id and the name lead, as in the other entries.
+    Ok(format!(
+        r#"{{"id":{},"name":{},{}"#,
+        json!(words.join("-").to_lowercase()),
+        json!(name),
+        &rest.to_string()[1..]
+    ))
+}
+
+fn header(path: &Path) -> Outcome<gguf::Header> {
+    let mut file = File::open(path)?;
+    let mut reader = gguf::Reader::new(Some(file.metadata()?.len()));
+    loop {
+        let slice = at_most(&mut file, gguf::SLICE_BYTES)?;
+        if slice.is_empty() {
+            return Err(reader.cut_short().into());
+        }
+        if let Some(header) = reader.feed(&slice)? {
+            return Ok(header);
+        }
+    }
+}
+
+fn at_most(source: &mut impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(limit as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Without nulls, and with whole numbers written as such.
+fn tidied(value: Value) -> Value {
+    match value {
+        Value::Object(fields) => fields
+            .into_iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key, tidied(value)))
+            .collect(),
+        Value::Array(items) => items.into_iter().map(tidied).collect(),
+        Value::Number(ref number) => number
+            .as_f64()
+            .filter(|number| number.fract() == 0.0)
+            .map_or(value, |whole| json!(whole as u64)),
+        other => other,
+    }
+}

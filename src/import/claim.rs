@@ -1,0 +1,43 @@
+//! A speed as somebody types or quotes it: "41.6", "83 tok/s across 8 users", "reading 900".
+
+use super::Run;
+use crate::scenario::{Key, number};
+
+const SHARED_AMONG: [&str; 5] = [" across ", " over ", " for ", " with ", " among "];
+const READING: [&str; 4] = ["reading", "prefill", "prompt", "pp"];
+const WRITING: [&str; 4] = ["writing", "decode", "generation", "tg"];
+const USERS: [&str; 5] = ["users", "user", "chats", "streams", "requests"];
+
+/// `None` where the text is no such thing, and may be a log. The error is a sentence.
+pub fn read(text: &str) -> Option<Result<Run, String>> {
+    let text = text.trim().to_ascii_lowercase().replace("tokens per second", "tok/s");
+    let (speed, users) =
+        SHARED_AMONG.iter().find_map(|word| text.split_once(word)).unwrap_or((&text, "1"));
+    let (speed, is_reading) = match without(speed, &READING) {
+        shorter if shorter.len() < speed.trim().len() => (shorter, true),
+        _ => (without(speed, &WRITING), false),
+    };
+    let speed = match number::read(speed, Key::Decode.field().kind) {
+        Ok(speed) => speed,
+        Err(_) if text.is_empty() || text.contains(|c: char| c.is_alphabetic() || c == '\n') => {
+            return None;
+        }
+        Err(cause) => return Some(Err(format!("The speed {cause}."))),
+    };
+    let chats = number::read(without(users, &USERS), Key::Batch.field().kind);
+    Some(chats.map_err(|cause| format!("The number of users {cause}.")).map(|chats| Run {
+        decode_tok_s: (!is_reading).then_some(speed),
+        prefill_tok_s: is_reading.then_some(speed),
+        chats: Some(chats).filter(|chats| *chats > 1.0),
+        ..Run::default()
+    }))
+}
+
+/// The text without one of these words before or after it.
+fn without<'a>(text: &'a str, words: &[&str]) -> &'a str {
+    let text = text.trim();
+    let stripped = words.iter().find_map(|word| {
+        text.strip_prefix(&format!("{word} ")).or_else(|| text.strip_suffix(word))
+    });
+    stripped.unwrap_or(text).trim()
+}

@@ -1,0 +1,274 @@
+//! What a setup cannot do as asked, and what was assumed for it.
+
+use crate::catalog::{self, Backend, CacheKind, Catalog, Class, Engine, LinkKind, Runtime};
+use crate::estimate::range::Doubt;
+use crate::estimate::{Estimate, placement};
+use crate::print::{count, percent, tokens};
+use crate::scenario::{Changes, Key, Settings, Value};
+use crate::setup::{Evidence, Machine, Model, Setup, Split};
+use crate::units::{GB, GIB};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    pub text: String,
+    /// A warning is always shown. The rest are assumptions, which may be folded away.
+    pub is_warning: bool,
+    /// A button's label, and what it changes.
+    pub fix: Option<(String, Changes)>,
+}
+
+pub fn notices(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Vec<Notice> {
+    let Some((model, machine)) = setup.hardware() else { return Vec::new() };
+    let mut check = Check { settings, setup, model, machine, found: Vec::new() };
+    check.model();
+    if setup.software.runtime == Runtime::Simple {
+        check.rule_of_thumb();
+    } else {
+        check.adjustment();
+        check.runtime();
+        check.split();
+        check.offload(estimate);
+        check.assumptions();
+    }
+    check.found
+}
+
+struct Check<'a> {
+    settings: &'a Settings,
+    setup: &'a Setup,
+    model: &'a Model,
+    machine: &'a Machine,
+    found: Vec<Notice>,
+}
+
+impl Check<'_> {
+    fn warn(&mut self, text: impl Into<String>) {
+        self.found.push(Notice { text: text.into(), is_warning: true, fix: None });
+    }
+
+    fn offer(&mut self, text: String, label: impl Into<String>, changes: Changes) {
+        self.found.push(Notice { text, is_warning: true, fix: Some((label.into(), changes)) });
+    }
+
+    fn assume(&mut self, text: impl Into<String>) {
+        self.found.push(Notice { text: text.into(), is_warning: false, fix: None });
+    }
+
+    fn model(&mut self) {
+        let (model, length) = (self.model, self.setup.work.end());
+        if let Some(limit) = model.shape.max_context.filter(|limit| length > *limit) {
+            let (length, limit) = (count(length), tokens(limit));
+            self.warn(format!(
+                "The chat reaches {length} tokens, past the model’s own limit of {limit}."
+            ));
+        }
+        if self.settings.has(Key::Size) && self.settings.has(Key::Bits) {
+            self.warn("Both a file size and bits a weight are given. The size is used.");
+        }
+        if let Some(relative) = model.borrowed_from {
+            self.assume(format!("The layers and cache that you did not give are those of {}, a typical model of this size.", relative.name));
+        }
+        if self.setup.work.interruptions() > 0.0
+            && self.machine.cards[0].compute == Evidence::Unknown
+        {
+            self.warn("Without a compute figure, the time lost to newcomers’ prompts is left out.");
+        }
+    }
+
+    fn rule_of_thumb(&mut self) {
+        let unused = [Key::GpuLayers, Key::CpuMoe, Key::Draft, Key::TuneDecode, Key::TunePrefill];
+        if unused.into_iter().any(|key| self.settings.has(key)) {
+            self.warn("The rule of thumb ignores offload, speculation and your own measurement.");
+        }
+        self.assume(
+            "The rule of thumb is for checking on paper. Choose a runtime for a closer estimate.",
+        );
+    }
+
+    fn adjustment(&mut self) {
+        let software = &self.setup.software;
+        let tunes = [("writing", software.tune_decode), ("reading", software.tune_prefill)];
+        let tunes: Vec<String> = tunes
+            .into_iter()
+            .filter_map(|(phase, tune)| Some(format!("{phase} at {}", percent(tune?))))
+            .collect();
+        if !tunes.is_empty() {
+            let undo = Changes::default().without(Key::TuneDecode).without(Key::TunePrefill);
+            self.offer(
+                format!("Adjusted to a measured run: {} of the estimate.", tunes.join(", ")),
+                "Undo",
+                undo,
+            );
+        }
+    }
+
+    fn runtime(&mut self) {
+        let (software, card, quant) =
+            (&self.setup.software, &self.machine.cards[0], self.model.quant);
+        let (runtime, engine) = (software.runtime.name(), software.runtime.engine());
+        if !quant.suits(engine) {
+            let usual = catalog::by_id(
+                &Catalog::bundled().quants,
+                Model::usual_quant(self.model.preset, engine),
+            );
+            let text = format!(
+                "{runtime} has no fast kernels for {}. The figures suppose that it had.",
+                quant.name
+            );
+            self.offer(
+                text,
+                format!("Use {}", usual.name),
+                Changes::of(Key::Quant, Value::Quant(usual)),
+            );
+        }
+        if let Some(chosen) =
+            self.settings.choice(Key::Backend).filter(|chosen| *chosen != card.backend.id())
+        {
+            let text = format!(
+                "This device has no {chosen} backend, so the figures are for {}.",
+                card.backend.name()
+            );
+            self.offer(
+                text,
+                format!("Use {}", card.backend.name()),
+                Changes::default().without(Key::Backend),
+            );
+        }
+        if !self.machine.cards.iter().all(|card| software.runtime.supports(card.backend)) {
+            let text = format!(
+                "{runtime} is not known to run on {}. The figures are borrowed from other hardware.",
+                card.backend.name()
+            );
+            self.offer(text, "Use llama.cpp", Changes::of(Key::Runtime, Runtime::LlamaCpp.id()));
+        }
+        let kv_quant = self.model.kv_quant;
+        if engine == Engine::Gguf && kv_quant.1 < 16.0 && !software.flash_attention {
+            let text = "llama.cpp needs flash attention for a quantised cache.".into();
+            self.offer(text, "Turn it on", Changes::default().without(Key::FlashAttention));
+        }
+        if engine == Engine::Server && kv_quant.0.contains('q') {
+            self.offer(
+                format!("{runtime} has no {} cache.", kv_quant.0),
+                "Use FP8",
+                Changes::of(Key::KvQuant, "fp8"),
+            );
+        }
+        if software.runtime == Runtime::Ollama && self.setup.work.batch > 1.0 {
+            self.warn("Ollama queues chats unless OLLAMA_NUM_PARALLEL is raised. The figures suppose that it is.");
+        }
+    }
+
+    fn split(&mut self) {
+        let (software, shape, ways) =
+            (&self.setup.software, &self.model.shape, self.machine.ways());
+        if self.machine.split != Split::Tensor || ways == 1.0 {
+            return;
+        }
+        let by_layer = Changes::of(Key::Split, Split::Layer.id());
+        if software.runtime.engine() == Engine::Server && !self.model.divides_among(ways) {
+            let text = format!(
+                "{} would refuse this: the attention heads do not divide among {ways} GPUs.",
+                software.runtime.name()
+            );
+            self.offer(text, "Split by layer", by_layer);
+        } else if software.runtime.engine() == Engine::Gguf {
+            let is_plain = shape.bare_ffn_layers == 0.0
+                && shape.caches.iter().all(|cache| cache.kind == CacheKind::Pairs);
+            let caveat = if is_plain {
+                "needs flash attention and an unquantised cache"
+            } else {
+                "refuses most models of this kind"
+            };
+            self.offer(
+                format!("llama.cpp’s tensor split is experimental, and {caveat}."),
+                "Split by layer",
+                by_layer,
+            );
+        }
+    }
+
+    fn offload(&mut self, estimate: &Estimate) {
+        let (software, runtime) = (&self.setup.software, self.setup.software.runtime.name());
+        let is_asked = software.cpu_moe > 0.0
+            || software.gpu_layers.is_some_and(|layers| layers <= self.model.shape.layers);
+        let can_offload = placement::can_offload(self.machine, software);
+        if is_asked && !can_offload {
+            let text = if self.machine.cards[0].class.is_card() {
+                format!("Offload is not modelled for {runtime}, and is left out.")
+            } else {
+                "This machine has one pool of memory, so there is nowhere to offload to.".into()
+            };
+            self.offer(
+                text,
+                "Clear it",
+                Changes::default().without(Key::GpuLayers).without(Key::CpuMoe),
+            );
+        } else if software.cpu_moe > 0.0 && self.model.shape.experts.is_none() {
+            self.warn("This model has no experts to put in RAM.");
+        } else if can_offload && !is_asked && estimate.fits() == Some(false) {
+            self.warn(format!("Left to itself, {runtime} would spill into system RAM and run far slower than this."));
+        }
+        let uses_ram = (is_asked && can_offload) || self.machine.cards[0].is_system_ram;
+        if uses_ram && !(self.settings.has(Key::Ram) && self.settings.has(Key::RamBandwidth)) {
+            let (ram, size) = (&self.machine.ram, self.machine.ram.memory.unwrap_or_default());
+            self.assume(format!(
+                "System RAM is taken to be {} GB at {} GB/s.",
+                count(size.0 / GIB),
+                count(ram.bandwidth.0 / GB)
+            ));
+        }
+    }
+
+    fn assumptions(&mut self) {
+        let (software, card, link) =
+            (&self.setup.software, &self.machine.cards[0], self.machine.link);
+        for doubt in Doubt::all(self.setup) {
+            let cause = match doubt {
+                Doubt::Wrapper => {
+                    "This runtime has no measured runs, and borrows llama.cpp’s".into()
+                }
+                Doubt::Pairing => "This runtime has no measured runs on this backend".into(),
+                Doubt::Phone => {
+                    "Phones have no measured runs, and slow down as they heat up".into()
+                }
+                Doubt::BorrowedCompute => format!(
+                    "Compute is not known, and is taken to be {} TFLOPS",
+                    count(card.fp16())
+                ),
+                Doubt::CustomDevice => format!(
+                    "A custom device borrows the constants of {} devices",
+                    card.backend.name()
+                ),
+                Doubt::CustomModel => continue,
+                Doubt::Network => format!(
+                    "No run across machines was measured. The network is taken to carry {} GB/s",
+                    count(link.gbs)
+                ),
+                Doubt::Speculation => format!(
+                    "Speculation is taken to use a built-in draft head, with {} accepted",
+                    percent(software.accept)
+                ),
+                Doubt::SparseAttention => {
+                    "The runtime is taken to have kernels for sparse attention".into()
+                }
+                Doubt::TensorSplit => "This runtime’s tensor split has no measured runs".into(),
+            };
+            self.assume(format!("{cause}. The ranges are wider for it."));
+        }
+        if placement::ignores_window(self.model, software) {
+            self.assume("llama.cpp ignores this model’s window, and keeps the whole chat.");
+        }
+        if link.kind == LinkKind::Fabric && self.machine.count() / self.machine.nodes > 8.0 {
+            self.assume(
+                "All the GPUs are taken to share one fabric. Set “Machines” if they do not.",
+            );
+        }
+        if card.memory.is_some() && self.machine.usable.is_none() {
+            self.assume(match (card.backend, card.class) {
+                (Backend::Metal, _) => "macOS is taken to lend the GPU 74% to 84% of its memory, by size. Buffers are estimated.",
+                (_, Class::Integrated | Class::Phone | Class::Cpu) => "The system is taken to keep a quarter of the memory, up to 6 GB. Buffers are estimated.",
+                _ => "Nothing else is taken to use the card, beyond the driver. Buffers are estimated.",
+            });
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The answer in plain sentences.
+
+use crate::estimate::{Estimate, Phase, Pool, Room, WORDS_A_TOKEN};
+use crate::print::{self, duration, gib, rough};
+use crate::setup::Setup;
+use crate::units::{Seconds, Speed};
+
+/// What stands where a figure cannot be had.
+pub const UNKNOWN: &str = "–";
+
+/// The headline, and a sentence that follows it.
+pub fn verdict(setup: &Setup, estimate: &Estimate) -> (String, String) {
+    let overflowing = estimate
+        .memory
+        .as_ref()
+        .map(|memory| memory.tightest())
+        .filter(|pool| pool.fits() == Some(false));
+    match overflowing {
+        Some(pool) => {
+            (shortfall(pool), format!("If it did fit: {}", lowered(&pace(setup, estimate))))
+        }
+        None => (pace(setup, estimate), limit(estimate)),
+    }
+}
+
+/// "First token after 12 s, then 96 tok/s."
+pub fn pace(setup: &Setup, estimate: &Estimate) -> String {
+    let each = if setup.work.batch > 1.0 { " for each chat" } else { "" };
+    let speed = estimate.writing.map(|phase| format!("{} tok/s{each}", rate(Some(phase))));
+    match (estimate.first_token.filter(|wait| wait.0 > 0.0).map(duration), speed) {
+        (Some(wait), Some(speed)) => format!("First token after {wait}, then {speed}."),
+        (Some(wait), None) => format!("First token after {wait}."),
+        (None, Some(speed)) => format!("It writes {speed}."),
+        (None, None) => "There is nothing to read, and no writing speed is known.".into(),
+    }
+}
+
+fn shortfall(pool: &Pool) -> String {
+    let (needed, offered) = (gib(pool.used()), pool.offered.map(gib).unwrap_or_default());
+    let place = if pool.card.is_system_ram { " of RAM" } else { "" };
+    format!("It does not fit: it needs {needed} GB{place}, and {offered} GB can be used.")
+}
+
+/// Names the phase that takes longest, and what limits it.
+fn limit(estimate: &Estimate) -> String {
+    let Some(reply) = estimate.reply else {
+        return "Give a writing speed to see the whole wait.".into();
+    };
+    let (name, phase) = match estimate.total {
+        Some(total) if total.0 == 0.0 => return "There is nothing to read or write.".into(),
+        Some(total) if total - reply > reply => ("Reading is most of the wait", estimate.reading),
+        Some(_) => ("Writing takes most of the time", estimate.writing),
+        None => return "The wait for the first token is unknown without a compute figure or a reading speed.".into(),
+    };
+    match phase.and_then(|phase| phase.spent.limit()) {
+        Some(limit) => format!("{name}, and {limit} limits it."),
+        None => format!("{name}, going by the figures given."),
+    }
+}
+
+/// How a writing speed feels to somebody who is reading along.
+pub fn feel(Speed(speed): Speed) -> &'static str {
+    match speed {
+        ..5.0 => "a chore to read along with",
+        ..=10.0 => "about as fast as you read",
+        ..=20.0 => "live, a little ahead of you",
+        _ => "effortless to read along with",
+    }
+}
+
+/// A speed's number: rough for an estimate, and as typed for a given one.
+pub fn rate(phase: Option<Phase>) -> String {
+    phase.map_or(UNKNOWN.into(), |phase| {
+        if phase.is_given { print::count(phase.speed.0) } else { rough(phase.speed.0) }
+    })
+}
+
+pub fn range(phase: Phase) -> String {
+    if phase.is_given {
+        "given, not estimated".into()
+    } else {
+        format!("likely {}–{}", rough(phase.low.0), rough(phase.high.0))
+    }
+}
+
+pub fn time(time: Option<Seconds>) -> String {
+    time.map_or(UNKNOWN.into(), duration)
+}
+
+/// "Fits", "Too big", or unknown.
+pub fn fit(estimate: &Estimate) -> String {
+    estimate.fits().map_or(UNKNOWN, |fits| if fits { "Fits" } else { "Too big" }).into()
+}
+
+/// "18.1 of 23.6 GB".
+pub fn usage(pool: &Pool) -> String {
+    match pool.offered {
+        Some(offered) => format!("{} of {} GB", gib(pool.used()), gib(offered)),
+        None => format!("{} GB needed", gib(pool.used())),
+    }
+}
+
+/// The reply's length in words, and their pace.
+pub fn in_words(setup: &Setup, estimate: &Estimate) -> Vec<String> {
+    let length = print::counted((setup.work.output * WORDS_A_TOKEN).round(), "word");
+    let pace = estimate
+        .writing
+        .map(|phase| format!("{} words a minute", rough(phase.speed.0 * WORDS_A_TOKEN * 60.0)));
+    std::iter::once(length).chain(pace).collect()
+}
+
+pub fn room(setup: &Setup, room: Room) -> String {
+    let own_limit = setup.model.as_ref().and_then(|model| model.shape.max_context);
+    let longest = match room.context {
+        Some(0.0) => return "No chat fits, however short.".into(),
+        Some(tokens) if Some(tokens) == own_limit => {
+            format!("A chat fits up to the model’s own limit of {} tokens.", print::tokens(tokens))
+        }
+        Some(tokens) => format!("A chat fits up to {} tokens.", print::count(tokens)),
+        None => "Memory does not limit a chat’s length.".into(),
+    };
+    let most = room.chats.map(|chats| {
+        format!(" At this length there is room for {} at once.", print::counted(chats, "chat"))
+    });
+    longest + &most.unwrap_or_default()
+}
+
+pub fn pool_name(pool: &Pool) -> String {
+    if pool.card.is_system_ram { "System RAM".into() } else { pool.card.title() }
+}
+
+fn lowered(sentence: &str) -> String {
+    let (first, rest) = sentence.split_at(1);
+    first.to_ascii_lowercase() + rest
+}

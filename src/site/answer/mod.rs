@@ -1,0 +1,100 @@
+//! The answer, and the details under it.
+
+mod details;
+mod figures;
+mod memory;
+mod play;
+mod race;
+mod steps;
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use tokenpace::advise::{compare, fixes, job};
+use tokenpace::report::{Notice, notices, words};
+use tokenpace::scenario::Changes;
+
+use crate::state::{App, app};
+use crate::widgets::{
+    button, group, live, live_text, nothing, paragraph, paragraphs, several, span, status, when,
+};
+pub use details::{bandwidths, details};
+pub use steps::working;
+
+/// A screen reader hears the verdict once typing has paused for this long.
+const PAUSE_BEFORE_SPEAKING: Duration = Duration::from_millis(900);
+
+pub fn answer() -> AnyView {
+    let app = app();
+    let verdict = Memo::new(move |_| {
+        let now = app.now();
+        if now.setups.len() > 1 {
+            compare::verdict(&now.setups)
+        } else {
+            words::verdict(&now.setups[0], &now.estimates[0])
+        }
+    });
+    let is_race = move || app.now().setups.len() > 1;
+    let parts = vec![
+        when(
+            move || app.is_stale(),
+            || paragraph("stale-note", "This is the last good answer. A field needs mending."),
+        ),
+        live(move || {
+            view! { <h2 class=if is_race() { "verdict long" } else { "verdict" }>{verdict.read().0.clone()}</h2> }.into_any()
+        }),
+        live(move || paragraph("because", &verdict.read().1)),
+        live(move || offers(app)),
+        live(move || if is_race() { race::rows(app) } else { figures::figures(app) }),
+        play::player(),
+        live(move || app.with(|_, setup, _| paragraphs("job", &job::summaries(setup)))),
+        live(move || warnings(app)),
+        spoken(Box::new(move || verdict.read().0.clone())),
+    ];
+    view! { <section id="answer" aria-label="Answer" class=move || if app.is_stale() { "stale" } else { "" }>{parts}</section> }.into_any()
+}
+
+/// Buttons that would make the selected setup fit.
+fn offers(app: App) -> AnyView {
+    let fixes =
+        app.with(
+            |settings, setup, _| {
+                if app.allows_any_change() { fixes::all(settings, setup) } else { Vec::new() }
+            },
+        );
+    let offer = |fix: fixes::Fix| {
+        button("", &format!("{} → {}", fix.label, fix.outcome), move || app.choose(&fix.changes))
+    };
+    if fixes.is_empty() {
+        nothing()
+    } else {
+        group(
+            "buttons fixes",
+            std::iter::once(span("muted", "It would fit with"))
+                .chain(fixes.into_iter().map(offer))
+                .collect(),
+        )
+    }
+}
+
+fn warnings(app: App) -> AnyView {
+    let offer = move |(label, changes): (String, Changes)| {
+        button("quiet", &label, move || app.choose(&changes))
+    };
+    let warning = |notice: Notice| {
+        let fix = notice.fix.filter(|_| app.allows_any_change()).map_or_else(nothing, offer);
+        group("warning", vec![span("", &notice.text), fix])
+    };
+    several(app.with(notices).into_iter().filter(|notice| notice.is_warning).map(warning).collect())
+}
+
+fn spoken(text: Box<dyn Fn() -> String + Send + Sync>) -> AnyView {
+    let said = RwSignal::new(String::new());
+    Effect::new(move |waiting: Option<Option<TimeoutHandle>>| {
+        let text = text();
+        // The first verdict is read with the page.
+        waiting?.iter().for_each(TimeoutHandle::clear);
+        set_timeout_with_handle(move || _ = said.try_set(text), PAUSE_BEFORE_SPEAKING).ok()
+    });
+    group("unseen", vec![status(live_text(move || said.get()))])
+}

@@ -1,0 +1,98 @@
+//! The working: a few steps for each topic, with the detail folded under them.
+
+use leptos::prelude::*;
+use tokenpace::estimate::{Estimate, Step, Topic};
+use tokenpace::print::percent;
+use tokenpace::report::notices;
+
+use crate::state::{App, app};
+use crate::widgets::{
+    bar, fold, group, heading, key, live, nothing, paragraph, section, several, span, when,
+};
+
+const TOPICS: [(Topic, &str, &str); 4] = [
+    (Topic::Reading, "Reading", "reads"),
+    (Topic::Writing, "Writing", "writes"),
+    (Topic::Waiting, "The wait", ""),
+    (Topic::Memory, "Memory", ""),
+];
+const SHADES: [&str; 4] = ["shade-0", "shade-1", "shade-2", "shade-3"];
+
+pub fn working() -> AnyView {
+    let app = app();
+    let steps = Memo::new(move |_| app.with(|_, setup, _| Estimate::explained(setup).1));
+    let topic = move |(topic, title, class): (Topic, &'static str, &'static str)| {
+        let lines = move |pick: fn(&Step) -> &[Step]| {
+            live(move || {
+                several(
+                    steps
+                        .read()
+                        .iter()
+                        .filter(|step| step.topic == topic)
+                        .flat_map(pick)
+                        .map(line)
+                        .collect(),
+                )
+            })
+        };
+        let has = move |holds: fn(&Step) -> bool| {
+            move || steps.read().iter().any(|step| step.topic == topic && holds(step))
+        };
+        when(has(|_| true), move || {
+            group(
+                "topic",
+                vec![
+                    heading(class, title),
+                    lines(std::slice::from_ref),
+                    if topic == Topic::Writing { live(move || shares(app)) } else { nothing() },
+                    when(has(|step| !step.detail.is_empty()), move || {
+                        fold("Every term", move || lines(|step| &step.detail))
+                    }),
+                ],
+            )
+        })
+    };
+    let assumptions = live(move || {
+        let assumed = app.with(notices).into_iter().filter(|notice| !notice.is_warning);
+        several(assumed.map(|notice| paragraph("assumed", &notice.text)).collect())
+    });
+    section(
+        "working",
+        "How it is worked out",
+        vec![group("topics", TOPICS.map(topic).into()), assumptions],
+    )
+}
+
+fn line(step: &Step) -> AnyView {
+    group(
+        "step",
+        vec![
+            span("name", &step.name),
+            span("result", &step.result),
+            span("formula", &step.formula),
+            span("numbers", &format!("= {}", step.numbers)),
+        ],
+    )
+}
+
+/// Where one token's time goes.
+fn shares(app: App) -> AnyView {
+    let shares = app
+        .with(|_, _, estimate| estimate.writing.map(|phase| phase.spent.shares()))
+        .unwrap_or_default();
+    if shares.len() < 2 {
+        return nothing();
+    }
+    let shaded = || shares.iter().zip(SHADES.into_iter().cycle());
+    let keys =
+        shaded().map(|((name, share), class)| key(class, &format!("{name} {}", percent(*share))));
+    let lengths: Vec<_> = shaded().map(|((_, share), class)| (class, *share)).collect();
+    group(
+        "shares",
+        vec![
+            span("name", "Where a token’s time goes"),
+            bar(&lengths),
+            group("legend", keys.collect()),
+        ],
+    )
+}

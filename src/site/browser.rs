@@ -1,0 +1,90 @@
+//! What the page asks of the browser, and of `assets/boot.js`.
+
+use js_sys::{Function, Promise};
+use leptos::prelude::*;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortSignal, File, HtmlElement, Response};
+
+#[wasm_bindgen]
+extern "C" {
+    /// Replaces the page with a message that keeps the link.
+    #[wasm_bindgen(js_namespace = tokenpace)]
+    pub fn fail(cause: &str);
+
+    #[wasm_bindgen(js_namespace = tokenpace, js_name = loadImporter)]
+    fn load_importer() -> Promise;
+
+    /// Throws where the page is not secure, and so has no clipboard.
+    #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
+    fn write_clipboard(text: &str) -> Result<Promise, JsValue>;
+
+    /// The exports of `src/site/importer`. Each gives JSON, or fails with a sentence.
+    pub type Importer;
+
+    #[wasm_bindgen(method)]
+    pub fn model_from_files(this: &Importer, files: Vec<File>) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn model_from_text(
+        this: &Importer,
+        text: &str,
+        cancel: &AbortSignal,
+        progress: &Function,
+    ) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn runs_from_file(this: &Importer, file: &File) -> Promise;
+    #[wasm_bindgen(method)]
+    pub fn runs_from_text(this: &Importer, text: &str) -> Promise;
+}
+
+/// Loads the importer if need be, and reads its answer to one call.
+pub async fn import<T: DeserializeOwned>(
+    call: impl FnOnce(&Importer) -> Promise,
+) -> Result<T, String> {
+    const BROKEN: &str =
+        "The reader for files and logs could not be loaded. Check the connection, and try again.";
+    let importer = JsFuture::from(load_importer()).await.map_err(|_| BROKEN)?;
+    let json = JsFuture::from(call(importer.unchecked_ref()))
+        .await
+        .map_err(|error| error.as_string().unwrap_or_else(|| BROKEN.into()))?;
+    serde_json::from_str(&json.as_string().unwrap_or_default()).map_err(|_| BROKEN.into())
+}
+
+/// One of the site's own files.
+pub async fn fetch(path: &str) -> Option<String> {
+    let response: Response =
+        JsFuture::from(window().fetch_with_str(path)).await.ok()?.unchecked_into();
+    let text = response.text().ok().filter(|_| response.ok())?;
+    JsFuture::from(text).await.ok()?.as_string()
+}
+
+/// Whether the browser allowed it.
+pub async fn copy(text: &str) -> bool {
+    let Ok(written) = write_clipboard(text) else { return false };
+    JsFuture::from(written).await.is_ok()
+}
+
+pub fn download(name: &str, url: &str) {
+    if let Ok(link) = document().create_element("a") {
+        let _ = link.set_attribute("href", url).and(link.set_attribute("download", name));
+        link.unchecked_ref::<HtmlElement>().click();
+    }
+}
+
+pub fn files_of(list: Option<web_sys::FileList>) -> Vec<File> {
+    list.map(|list| (0..list.length()).filter_map(|index| list.get(index)).collect())
+        .unwrap_or_default()
+}
+
+pub fn element(id: &str) -> Option<HtmlElement> {
+    document().get_element_by_id(id).map(JsCast::unchecked_into)
+}
+
+/// A callback for JavaScript that lives as long as the component that makes it.
+pub fn callback(run: impl Fn(JsValue) + 'static) -> Function {
+    let closure = Closure::<dyn Fn(JsValue)>::new(run);
+    let function = closure.as_ref().unchecked_ref::<Function>().clone();
+    StoredValue::new_local(closure);
+    function
+}

@@ -1,0 +1,64 @@
+//! One part of the calculator, alone in somebody else's page.
+
+use leptos::ev::MouseEvent;
+use leptos::prelude::*;
+use tokenpace::scenario::{Changes, Key, Value};
+
+use crate::state::app;
+use crate::widgets::{group, live, paragraph, selected_text, several};
+use crate::{address, answer, chart, form, page};
+
+pub fn embed() -> AnyView {
+    let app = app();
+    let first = app.peek().scenario.first.clone();
+    let part = first.choice(Key::Embed).unwrap_or_default();
+    let inputs = match first.get(Key::Editable) {
+        Some(Value::Keys(keys)) => Some(form::fields("fields offered", keys)),
+        _ => None,
+    };
+    let subject =
+        live(move || app.with(|_, setup, _| paragraph("subject", &setup.describe_work())));
+    let parts = match (part, inputs) {
+        ("full", None) => {
+            vec![group("columns", vec![answer::answer(), form::form(), answer::details()])]
+        }
+        ("full", Some(inputs)) => vec![answer::answer(), inputs, answer::details()],
+        (_, inputs) => {
+            let shown = match part {
+                "chart" => chart::charts(),
+                "working" => answer::working(),
+                "table" => answer::bandwidths(),
+                _ => answer::answer(),
+            };
+            [Some(subject), Some(shown), inputs].into_iter().flatten().collect()
+        }
+    };
+    let title = first.text(Key::Title).map(String::from);
+    view! {
+        <main class="embed">
+            <h1 class=if title.is_some() { "" } else { "unseen" }>{title.clone().unwrap_or_else(|| "tokenpace".into())}</h1>
+            {several(vec![page::messages(), several(parts), way_out()])}
+        </main>
+    }
+    .into_any()
+}
+
+/// The link to the full page, with the reader's own values.
+fn way_out() -> AnyView {
+    let (app, refused) = (app(), RwSignal::new(String::new()));
+    let embedding = [Key::Embed, Key::Theme, Key::Editable, Key::Title]
+        .into_iter()
+        .fold(Changes::default(), Changes::without);
+    let link = Memo::new(move |_| address::link(&app.now().scenario.changed(0, &embedding)));
+    // A sandbox swallows a link's new tab in silence, but `window.open` says when it was refused.
+    let open = move |event: MouseEvent| {
+        event.prevent_default();
+        match window().open_with_url_and_target(&link.get(), "_blank") {
+            Ok(Some(_)) => {}
+            _ => refused.set(link.get()),
+        }
+    };
+    let anchor =
+        view! { <a href=move || link.get() target="_blank" on:click=open>"Open in tokenpace"</a> };
+    group("way-out", vec![anchor.into_any(), selected_text(refused)])
+}

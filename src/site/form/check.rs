@@ -1,0 +1,189 @@
+//! "Check my own run": judging a typed speed, a pasted log, or somebody else's claim.
+
+use std::rc::Rc;
+
+use js_sys::Promise;
+use leptos::prelude::*;
+use tokenpace::advise::judge::{self, Finding, Standing};
+use tokenpace::advise::named;
+use tokenpace::import::Run;
+use tokenpace::scenario::{Changes, Key};
+use tokenpace::setup::Setup;
+use wasm_bindgen_futures::spawn_local;
+
+use super::intake::Intake;
+use crate::browser::{self, Importer};
+use crate::state::{App, app};
+use crate::widgets::{
+    button, chip, effect, fold, group, live, nothing, paragraph, paragraphs, several, span, status,
+    when,
+};
+
+const MOST_RUNS_OFFERED: usize = 24;
+
+#[derive(Clone, Copy)]
+struct Panel {
+    app: App,
+    runs: RwSignal<Result<Vec<Run>, String>>,
+    chosen: RwSignal<usize>,
+    /// Counts readings, so that a slow one cannot overwrite a later one.
+    attempt: RwSignal<usize>,
+}
+
+pub fn panel() -> AnyView {
+    let panel = Panel {
+        app: app(),
+        runs: RwSignal::new(Ok(Vec::new())),
+        chosen: RwSignal::new(0),
+        attempt: RwSignal::new(0),
+    };
+    let text = RwSignal::new(String::new());
+    effect(move || {
+        let text = text.get();
+        if text.trim().is_empty() {
+            panel.attempt.update(|attempt| *attempt += 1);
+            panel.runs.set(Ok(Vec::new()));
+        } else {
+            panel.read(Box::new(move |importer| importer.runs_from_text(&text)));
+        }
+    });
+    let intake = Intake {
+        id: "own-run",
+        label: "A speed, a claim or a pasted log",
+        hint: "From llama.cpp, Ollama, MLX, vLLM or LM Studio. For a total, type “83 across 8”.",
+        placeholder: "41.6 tok/s",
+        text,
+        take_files: Rc::new(move |files| {
+            panel.read(Box::new(move |importer| importer.runs_from_file(&files[0])))
+        }),
+        buttons: Vec::new(),
+    };
+    let particulars = move || {
+        fold("What is known about this run", move || {
+            live(move || panel.run().map_or_else(nothing, |run| particulars(&run)))
+        })
+    };
+    several(vec![
+        intake.view(),
+        live(move || panel.choices()),
+        status(live(move || panel.judgement())),
+        when(move || panel.run().is_some(), particulars),
+    ])
+}
+
+impl Panel {
+    fn read(self, call: Box<dyn FnOnce(&Importer) -> Promise>) {
+        let attempt = self.attempt.get_untracked() + 1;
+        self.attempt.set(attempt);
+        spawn_local(async move {
+            let runs = browser::import(call).await;
+            if self.attempt.try_get() == Some(attempt) {
+                self.chosen.set(0);
+                self.runs.set(runs);
+            }
+        });
+    }
+
+    fn run(self) -> Option<Run> {
+        self.runs.read().as_ref().ok()?.get(self.chosen.get()).cloned()
+    }
+
+    fn choices(self) -> AnyView {
+        let count = self.runs.read().as_ref().map_or(0, Vec::len);
+        if count < 2 {
+            return nothing();
+        }
+        let choice = |place: usize| {
+            chip(&(place + 1).to_string(), self.chosen.get() == place, move || {
+                self.chosen.set(place)
+            })
+        };
+        let label = if count > MOST_RUNS_OFFERED {
+            format!("The first of {count} runs")
+        } else {
+            "Run".into()
+        };
+        group(
+            "chips",
+            std::iter::once(span("muted", &label))
+                .chain((0..count.min(MOST_RUNS_OFFERED)).map(choice))
+                .collect(),
+        )
+    }
+
+    fn judgement(self) -> AnyView {
+        if let Err(refusal) = &*self.runs.read() {
+            return paragraph("bad", refusal);
+        }
+        let (app, Some(run)) = (self.app, self.run()) else { return nothing() };
+        let settings = app.with(|settings, _, _| settings.clone());
+        let named = named::setup_of(&run);
+        let offer = match Setup::new(&settings.changed(&named)) {
+            Ok(setup) if Setup::new(&settings).as_ref() != Ok(&setup) => group(
+                "offer",
+                vec![
+                    paragraph("", &format!("The log describes {}.", setup.describe())),
+                    button("", "Use the log’s setup", move || app.choose(&named)),
+                ],
+            ),
+            _ => nothing(),
+        };
+        let Some(judgement) = judge::judge(&settings, &run) else {
+            return several(vec![offer, paragraph("bad", "Choose a machine to judge it by.")]);
+        };
+        let is_in_use = |changes: &Changes| settings.changed(changes) == settings;
+        let adopt = match judgement.adjustment {
+            Some(changes) if is_in_use(&changes) => paragraph(
+                "note",
+                "Estimates for this machine now follow your run. Try another model.",
+            ),
+            Some(changes) => {
+                let changes =
+                    judge::lengths(&run).then(&changes.without(Key::Decode).without(Key::Prefill));
+                button("primary", "Use my measurement", move || app.choose(&changes))
+            }
+            None => nothing(),
+        };
+        let findings = several(judgement.findings.iter().map(finding).collect());
+        several(vec![
+            offer,
+            findings,
+            paragraph("muted", &judgement.basis),
+            paragraphs("note", &judgement.warnings),
+            adopt,
+        ])
+    }
+}
+
+fn finding(finding: &Finding) -> AnyView {
+    let class = if matches!(finding.standing, Standing::Slow | Standing::Impossible) {
+        "finding bad"
+    } else {
+        "finding"
+    };
+    let causes: Vec<String> = finding
+        .causes
+        .iter()
+        .enumerate()
+        .map(|(place, cause)| format!("{}. {cause}", place + 1))
+        .collect();
+    let lead = if causes.is_empty() { "" } else { "Likely causes, in order:" };
+    several(vec![
+        paragraph(class, &finding.text),
+        paragraph("muted", lead),
+        paragraphs("cause", &causes),
+    ])
+}
+
+fn particulars(run: &Run) -> AnyView {
+    let entry = |(name, value): (&str, Option<String>)| {
+        group(
+            "particular",
+            vec![
+                span("", name),
+                value.map_or_else(|| span("muted", "Unknown"), |value| span("", &value)),
+            ],
+        )
+    };
+    several(judge::particulars(run).into_iter().map(entry).collect())
+}

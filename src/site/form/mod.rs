@@ -1,0 +1,224 @@
+//! The inputs: the main ones in view, and the rest in folds.
+
+mod check;
+mod field;
+mod intake;
+mod own_model;
+mod picker;
+
+use leptos::prelude::*;
+use tokenpace::advise::{compare, presets};
+use tokenpace::catalog::{Catalog, Source};
+use tokenpace::print::count;
+use tokenpace::report::words;
+use tokenpace::scenario::{Changes, Key};
+
+use crate::state::{App, app};
+use crate::widgets::{
+    button, chip, details, effect, group, link, live, live_text, nothing, paragraph, section,
+    several, span, when,
+};
+pub use field::{field, fields, select};
+
+const FOLDS: [(&str, &[Key]); 6] = [
+    (
+        "Thinking, turns and bulk jobs",
+        &[Key::Reasoning, Key::Cached, Key::Turns, Key::Documents, Key::Arrivals],
+    ),
+    (
+        "KV cache and file size",
+        &[Key::KvQuant, Key::Size, Key::Layers, Key::KvHeads, Key::HeadDim, Key::Kv],
+    ),
+    (
+        "Several GPUs and offload",
+        &[
+            Key::Split,
+            Key::Link,
+            Key::CpuMoe,
+            Key::GpuLayers,
+            Key::Ram,
+            Key::RamBandwidth,
+            Key::Nodes,
+            Key::Usable,
+        ],
+    ),
+    (
+        "Software",
+        &[Key::Backend, Key::FlashAttention, Key::Chunk, Key::Build, Key::Draft, Key::Accept],
+    ),
+    (
+        "Efficiencies",
+        &[Key::Efficiency, Key::ComputeEfficiency, Key::Scaling, Key::TuneDecode, Key::TunePrefill],
+    ),
+    ("Known speeds", KNOWN_SPEEDS),
+];
+const KNOWN_SPEEDS: &[Key] = &[Key::Decode, Key::Prefill, Key::Latency, Key::Load, Key::Label];
+
+pub fn form() -> AnyView {
+    let app = app();
+    let has_machine = move || app.with(|_, setup, _| setup.machine.is_some());
+    let one_line =
+        live_text(move || app.with(|_, setup, estimate| words::verdict(setup, estimate).0));
+    let folds = FOLDS.iter().map(|(title, keys)| fold_of(app, title, keys));
+    let own = [
+        ("Import a model", own_model::panel as fn() -> AnyView),
+        ("Check my own run", check::panel),
+    ]
+    .map(|(title, panel)| kept_fold(title, panel));
+    let parts = vec![
+        group("one-line", vec![one_line]),
+        live(move || tabs(app)),
+        section(
+            "model",
+            "Model",
+            vec![
+                group(
+                    "fields wide-first",
+                    vec![picker::preset(Key::Model), picker::preset(Key::Quant)],
+                ),
+                fields("fields three", &[Key::Params, Key::Active, Key::Bits]),
+            ],
+        ),
+        section(
+            "machine",
+            "Machine",
+            vec![
+                group("fields wide-first", vec![picker::preset(Key::Device), field(Key::Gpus)]),
+                when(has_machine, move || {
+                    several(vec![
+                        fields("fields three", &[Key::Bandwidth, Key::Tflops, Key::Vram]),
+                        live(move || memory_sizes(app)),
+                    ])
+                }),
+                group(
+                    "fields",
+                    vec![field(Key::Runtime), when(move || app.can_compare_more(), picker::rival)],
+                ),
+                live(move || sources(app)),
+            ],
+        ),
+        section(
+            "work",
+            "Work",
+            vec![
+                live(move || workloads(app)),
+                fields("fields", &[Key::Prompt, Key::Output, Key::Context, Key::Batch]),
+            ],
+        ),
+        group("folds", folds.chain(own).collect()),
+    ];
+    view! { <div id="inputs" role="region" aria-label="Inputs">{parts}</div> }.into_any()
+}
+
+/// In a comparison, which setup the form edits.
+fn tabs(app: App) -> AnyView {
+    let (setups, selected) = (app.now().setups.len(), app.selected());
+    if setups == 1 || crate::page::current_view(app) != "calculator" {
+        return nothing();
+    }
+    let tab =
+        |index: usize| chip(compare::LETTERS[index], index == selected, move || app.select(index));
+    let remove = button("quiet", &format!("Remove {}", compare::LETTERS[selected]), move || {
+        app.remove(selected)
+    });
+    group(
+        "chips tabs",
+        std::iter::once(span("muted", "Editing"))
+            .chain((0..setups).map(tab))
+            .chain([remove])
+            .collect(),
+    )
+}
+
+fn memory_sizes(app: App) -> AnyView {
+    app.with(|settings, setup, _| {
+        let device = setup
+            .machine
+            .as_ref()
+            .filter(|machine| machine.cards.len() == 1)
+            .and_then(|machine| machine.cards[0].preset);
+        let Some(device) = device.filter(|device| device.memory_gb.len() > 1) else {
+            return nothing();
+        };
+        let size = |&gb: &f64| {
+            chip(&format!("{} GB", count(gb)), settings.number(Key::Vram) == Some(gb), move || {
+                app.choose(&Changes::of(Key::Vram, gb))
+            })
+        };
+        group(
+            "chips",
+            std::iter::once(span("muted", "Sold with"))
+                .chain(device.memory_gb.iter().map(size))
+                .collect(),
+        )
+    })
+}
+
+fn workloads(app: App) -> AnyView {
+    let work = app.now().setups[0].work;
+    let workload = |workload: &'static tokenpace::catalog::Workload| {
+        let changes = presets::workload(workload);
+        let is_current = app
+            .now()
+            .scenario
+            .changed(0, &changes)
+            .setup(0)
+            .is_ok_and(|chosen| chosen.work == work);
+        chip(&workload.name, is_current, move || app.choose(&changes))
+    };
+    group("chips", Catalog::bundled().workloads.iter().map(workload).collect())
+}
+
+/// Where the chosen presets' figures come from, and which of them are weak.
+fn sources(app: App) -> AnyView {
+    let line = |name: &str, source: &Source| {
+        let name = source.urls.first().map_or_else(|| span("", name), |url| link(name, url));
+        several(vec![name, span("", &format!(". {} ", source.doubts().join(" ")))])
+    };
+    let lines: Vec<AnyView> = app.with(|_, setup, _| {
+        let model = setup
+            .model
+            .iter()
+            .filter_map(|model| model.preset)
+            .map(|preset| line(&preset.name, &preset.source));
+        let quant = setup.model.iter().map(|model| {
+            line(
+                &model.quant.name,
+                &Source { grade: tokenpace::catalog::Grade::Counted, ..model.quant.source.clone() },
+            )
+        });
+        let devices =
+            setup.machine.iter().flat_map(|machine| &machine.cards).filter_map(|card| card.preset);
+        model
+            .chain(quant)
+            .chain(devices.map(|device| line(device.short_name(), &device.source)))
+            .collect()
+    });
+    if lines.is_empty() {
+        paragraph("sources", "These speeds are used as you give them.")
+    } else {
+        group("sources", vec![span("", "Sources: "), several(lines)])
+    }
+}
+
+/// A fold of fields. Closed, it names those that are not at their defaults.
+fn fold_of(app: App, title: &'static str, keys: &'static [Key]) -> AnyView {
+    let changed = live(move || {
+        let named: Vec<String> =
+            keys.iter().filter_map(|key| field::departure(app, *key)).collect();
+        span("changed", &named.join(" · "))
+    });
+    // Where the speeds are all that a setup has, they must not be hidden.
+    let is_needed =
+        Memo::new(move |_| keys == KNOWN_SPEEDS && app.with(|_, setup, _| setup.machine.is_none()));
+    let is_open = RwSignal::new(is_needed.get_untracked());
+    effect(move || is_open.set(is_needed.get() || is_open.get_untracked()));
+    details(several(vec![span("", title), changed]), fields("fields", keys), is_open)
+}
+
+/// A fold that is built when it is first opened, and keeps what was typed into it after that.
+fn kept_fold(title: &'static str, panel: fn() -> AnyView) -> AnyView {
+    let is_open = RwSignal::new(false);
+    let was_opened = Memo::new(move |before| is_open.get() || before == Some(&true));
+    details(span("", title), when(move || was_opened.get(), panel), is_open)
+}

@@ -1,0 +1,116 @@
+//! Importing a model from its `config.json`, its GGUF file or the Hugging Face Hub.
+
+use std::rc::Rc;
+
+use js_sys::Promise;
+use leptos::prelude::*;
+use tokenpace::import::Imported;
+use tokenpace::print::count;
+use tokenpace::scenario::Changes;
+use wasm_bindgen_futures::spawn_local;
+use web_sys::AbortController;
+
+use super::intake::Intake;
+use crate::browser::{self, Importer};
+use crate::state::{App, app};
+use crate::widgets::{button, live, paragraph, paragraphs, several, status, when};
+
+#[derive(Clone, Copy)]
+struct Panel {
+    app: App,
+    /// What is going on, or empty.
+    progress: RwSignal<String>,
+    refusal: RwSignal<String>,
+    notes: RwSignal<Vec<String>>,
+    /// Counts imports, so that one that was cancelled or overtaken changes nothing.
+    attempt: RwSignal<usize>,
+    fetching: StoredValue<Option<AbortController>, LocalStorage>,
+}
+
+pub fn panel() -> AnyView {
+    let panel = Panel {
+        app: app(),
+        progress: RwSignal::default(),
+        refusal: RwSignal::default(),
+        notes: RwSignal::default(),
+        attempt: RwSignal::new(0),
+        fetching: StoredValue::new_local(None),
+    };
+    let text = RwSignal::new(String::new());
+    let report = browser::callback(move |message| {
+        if !panel.progress.read().is_empty() {
+            panel.progress.set(message.as_string().unwrap_or_default());
+        }
+    });
+    let from_text = move || {
+        let (Ok(controller), text, report) = (AbortController::new(), text.get(), report.clone())
+        else {
+            return;
+        };
+        let signal = controller.signal();
+        panel.import(Box::new(move |importer| importer.model_from_text(&text, &signal, &report)));
+        panel.fetching.set_value(Some(controller));
+    };
+    let intake = Intake {
+        id: "own-model",
+        label: "A Hugging Face id or link, or a config.json",
+        hint: "Or drop a config.json or GGUF here. Files never leave your machine; only an id or a link contacts huggingface.co.",
+        placeholder: "Qwen/Qwen3-8B",
+        text,
+        take_files: Rc::new(move |files| {
+            panel.import(Box::new(move |importer| importer.model_from_files(files)))
+        }),
+        buttons: vec![
+            button("primary", "Import", from_text),
+            when(
+                move || !panel.progress.read().is_empty(),
+                move || button("", "Cancel", move || panel.cancel()),
+            ),
+        ],
+    };
+    let outcome = live(move || {
+        several(vec![
+            paragraph("muted", &panel.progress.read()),
+            paragraph("bad", &panel.refusal.read()),
+            paragraphs("note", &panel.notes.read()),
+        ])
+    });
+    several(vec![intake.view(), status(outcome)])
+}
+
+impl Panel {
+    fn import(self, call: Box<dyn FnOnce(&Importer) -> Promise>) {
+        self.cancel();
+        let attempt = self.attempt.get();
+        self.progress.set("Reading…".into());
+        spawn_local(async move {
+            let outcome: Result<Imported, String> = browser::import(call).await;
+            if self.attempt.try_get() != Some(attempt) {
+                return;
+            }
+            self.progress.set(String::new());
+            match outcome {
+                Ok(imported) => self.adopt(imported),
+                Err(refusal) => self.refusal.set(format!("{refusal} Your setup is unchanged.")),
+            }
+        });
+    }
+
+    fn adopt(self, imported: Imported) {
+        self.app.choose(&Changes::importing(&imported));
+        let [total, active] =
+            [imported.shape.params, imported.shape.active()].map(|weights| count(weights / 1e9));
+        let done = format!(
+            "Imported: {total}B parameters, {active}B active. It travels in the link, and can be saved under Share."
+        );
+        self.notes.set([vec![done], imported.notes].concat());
+    }
+
+    fn cancel(self) {
+        self.attempt.update(|attempt| *attempt += 1);
+        self.fetching.with_value(|controller| controller.as_ref().map(AbortController::abort));
+        self.progress.set(String::new());
+        self.refusal.set(String::new());
+        self.notes.set(Vec::new());
+    }
+}

@@ -1,0 +1,31 @@
+//! The page. It holds one scenario, derives everything else from it, and does no arithmetic of its own.
+
+mod address;
+mod answer;
+mod browser;
+mod chart;
+mod embed;
+mod form;
+mod page;
+mod share;
+mod state;
+mod storage;
+mod views;
+mod widgets;
+
+use leptos::prelude::*;
+
+fn main() {
+    std::panic::set_hook(Box::new(|panic| {
+        address::flush();
+        browser::fail(&panic.to_string());
+    }));
+    leptos::mount::mount_to_body(|| {
+        let app = state::App::start();
+        provide_context(app);
+        if app.is_embedded { embed::embed() } else { page::page() }
+    });
+    if let Some(frame) = document().get_element_by_id("frame") {
+        frame.remove();
+    }
+}

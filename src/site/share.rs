@@ -1,0 +1,198 @@
+//! The Share dialog: the link, the embed code with its preview, and the saved setups.
+
+use std::rc::Rc;
+
+use leptos::ev;
+use leptos::html::{Dialog, Iframe};
+use leptos::prelude::*;
+use tokenpace::report::embed;
+use tokenpace::scenario::kind::{self, Choices};
+use tokenpace::scenario::{Changes, Key, Reading, Scenario, Value};
+
+use crate::state::{App, app};
+use crate::widgets::{
+    button, copy_button, effect, group, heading, live, live_text, nothing, paragraph, several,
+    span, status, text_box, tick_box, when,
+};
+use crate::{address, form, storage};
+
+/// The inputs that the dialog offers to a reader. A link may name any others.
+const OFFERED: [Key; 10] = [
+    Key::Model,
+    Key::Quant,
+    Key::Params,
+    Key::Device,
+    Key::Gpus,
+    Key::Bandwidth,
+    Key::Prompt,
+    Key::Output,
+    Key::Context,
+    Key::Batch,
+];
+
+pub fn share() -> AnyView {
+    let (app, dialog, is_open) = (app(), NodeRef::<Dialog>::new(), RwSignal::new(false));
+    let close = move || dialog.get().iter().for_each(|dialog| dialog.close());
+    let open = move || is_open.set(dialog.get().is_some_and(|dialog| dialog.show_modal().is_ok()));
+    let content = move || {
+        let link = move || address::link(&app.now().scenario);
+        several(vec![
+            heading("", "Link"),
+            code(link),
+            copy_button("", "Copy link", link),
+            embedding(app),
+            saving(app, close),
+        ])
+    };
+    view! {
+        {button("primary", "Share", open)}
+        <dialog node_ref=dialog aria-labelledby="share-title" on:close=move |_: ev::Event| is_open.set(false)>
+            <div class="title"><h2 id="share-title">"Share, embed or save"</h2>{button("", "Close", close)}</div>
+            {when(move || is_open.get(), content)}
+        </dialog>
+    }
+    .into_any()
+}
+
+pub fn code(text: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
+    group("code", vec![live_text(text)])
+}
+
+fn embedding(app: App) -> AnyView {
+    let options = RwSignal::new(Changes::of(Key::Embed, "answer").without(Key::View));
+    let (title, is_sized) = (RwSignal::new(String::new()), RwSignal::new(false));
+    let set =
+        move |key: Key, value: Option<Value>| options.set(options.get().and_maybe(key, value));
+    let titled = move || Value::read(Key::Title, &title.get());
+    let scenario = move || {
+        app.now().scenario.changed(0, &options.get().and_maybe(Key::Title, titled().ok().flatten()))
+    };
+    let choice = move |key: Key, choices: Choices| {
+        let current = move || scenario().first.choice(key).map(String::from);
+        form::select(
+            "share",
+            key,
+            choices,
+            Box::new(current),
+            Rc::new(move |value| set(key, value)),
+        )
+    };
+    let tick = |key: Key| {
+        tick_box(key.field().label, false, move |is_ticked| {
+            let ticked = scenario().first.get(Key::Editable).cloned();
+            let was_ticked =
+                |other: &Key| matches!(&ticked, Some(Value::Keys(keys)) if keys.contains(other));
+            let keys: Vec<Key> = OFFERED
+                .into_iter()
+                .filter(|other| if *other == key { is_ticked } else { was_ticked(other) })
+                .collect();
+            set(Key::Editable, (!keys.is_empty()).then_some(Value::Keys(keys)));
+        })
+    };
+    let html = move || {
+        let script = if is_sized.get() {
+            format!("\n{}", embed::script(&address::site()))
+        } else {
+            String::new()
+        };
+        embed::iframe(&address::site(), &scenario()) + &script
+    };
+    let ticks: Vec<AnyView> = OFFERED.into_iter().map(tick).collect();
+    several(vec![
+        heading("", "Embed it in an article"),
+        group(
+            "fields offered",
+            vec![
+                choice(Key::Embed, kind::EMBEDS),
+                choice(Key::Theme, kind::THEMES),
+                text_box("share-heading", "Title", "Optional", title),
+            ],
+        ),
+        status(live(move || {
+            titled().err().map_or_else(nothing, |problem| {
+                paragraph("bad", &format!("The title {}.", problem.cause))
+            })
+        })),
+        view! { <fieldset><legend>"The reader may change"</legend>{ticks}</fieldset> }.into_any(),
+        preview(Box::new(scenario)),
+        code(html),
+        group(
+            "buttons",
+            vec![
+                copy_button("primary", "Copy embed code", html),
+                tick_box("Add the script that sizes it to its content", false, move |is_ticked| {
+                    is_sized.set(is_ticked)
+                }),
+            ],
+        ),
+    ])
+}
+
+fn preview(scenario: Box<dyn Fn() -> Scenario + Send + Sync>) -> AnyView {
+    let frame = NodeRef::<Iframe>::new();
+    let show = move || {
+        let (scenario, frame) = (scenario(), frame.get()?);
+        frame.set_height(&embed::height(&scenario).min(520).to_string());
+        // Setting `src` again would add to the visitor's history.
+        frame.content_window()?.location().replace(&address::link(&scenario)).ok()
+    };
+    effect(move || _ = show());
+    view! { <iframe node_ref=frame title="Preview of the embed"></iframe> }.into_any()
+}
+
+fn saving(app: App, close: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
+    let (name, refusal, changed) =
+        (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(0_usize));
+    let refresh = move || changed.update(|count| *count += 1);
+    let listener = window_event_listener(ev::storage, move |_| refresh());
+    on_cleanup(move || listener.remove());
+    let save = move || {
+        refusal
+            .set(storage::save(name.get().trim(), &app.peek().scenario).err().unwrap_or_default());
+        refresh();
+    };
+    let entry = move |(name, query): storage::Saved| {
+        let opener = match query {
+            Ok(query) => button("row-choice", &name, move || {
+                app.open_link(&Reading::of(&query));
+                close();
+            }),
+            Err(fault) => span("bad", &format!("“{name}” {fault}, and is left as it is.")),
+        };
+        group(
+            "particular",
+            vec![
+                opener,
+                button("quiet", "Remove", move || {
+                    storage::remove(&name);
+                    refresh();
+                }),
+            ],
+        )
+    };
+    let list = live(move || {
+        changed.track();
+        let forget = storage::last().is_err().then(|| {
+            button("quiet", "Remove the unreadable last setup", move || {
+                storage::forget_last();
+                refresh();
+            })
+        });
+        match storage::saved() {
+            Ok(saved) => several(saved.into_iter().map(entry).chain(forget).collect()),
+            Err(blocked) => paragraph("muted", &blocked),
+        }
+    });
+    several(vec![
+        heading("", "Save it in this browser"),
+        group(
+            "saving",
+            vec![
+                text_box("share-name", "Name", "It is kept as its link", name),
+                button("", "Save", save),
+            ],
+        ),
+        status(live(move || paragraph("bad", &refusal.read()))),
+        list,
+    ])
+}

@@ -1,0 +1,276 @@
+//! The one scenario, and the few ways in which it changes.
+
+use std::sync::Arc;
+
+use leptos::ev;
+use leptos::prelude::*;
+use tokenpace::estimate::Estimate;
+use tokenpace::scenario::{Changes, Key, PREFIXES, Problem, Reading, Scenario, Settings, Value};
+use tokenpace::setup::Setup;
+
+use crate::address::{self, Entry};
+use crate::storage;
+
+const MOST_MESSAGES: usize = 24;
+
+#[derive(Clone, Copy)]
+pub struct App {
+    /// Always the last good scenario.
+    now: RwSignal<Arc<Snapshot>>,
+    /// The setup that the form edits and the details describe.
+    selected: RwSignal<usize>,
+    drafts: RwSignal<Vec<Draft>>,
+    pub messages: RwSignal<Vec<String>>,
+    pub is_embedded: bool,
+}
+
+/// A scenario, with what follows from it for each setup.
+#[derive(Default)]
+pub struct Snapshot {
+    pub scenario: Scenario,
+    pub settings: Vec<Settings>,
+    pub setups: Vec<Setup>,
+    pub estimates: Vec<Estimate>,
+}
+
+/// Text as it was typed into a field, good or bad.
+#[derive(Clone)]
+pub struct Draft {
+    setup: usize,
+    key: Key,
+    pub text: String,
+    pub problem: Option<String>,
+}
+
+pub fn app() -> App {
+    expect_context()
+}
+
+impl Snapshot {
+    fn new(scenario: &Scenario) -> Result<Arc<Self>, Problem> {
+        let scenario = scenario.pinned();
+        let setups = scenario.setups()?;
+        let settings = (0..setups.len()).map(|index| scenario.settings(index)).collect();
+        Ok(Arc::new(Self {
+            estimates: setups.iter().map(Estimate::of).collect(),
+            scenario,
+            settings,
+            setups,
+        }))
+    }
+}
+
+impl App {
+    pub fn start() -> Self {
+        let link = Reading::of(&address::query());
+        let app = Self {
+            now: RwSignal::default(),
+            selected: RwSignal::new(0),
+            drafts: RwSignal::default(),
+            messages: RwSignal::default(),
+            is_embedded: link.scenario.first.has(Key::Embed),
+        };
+        let names_no_setup = link.problems.is_empty()
+            && link.scenario.others.is_empty()
+            && link.scenario.first.iter().all(|(key, _)| key.is_of_the_page());
+        match (names_no_setup && !app.is_embedded).then(storage::last) {
+            Some(Ok(Some(last))) => app.read(&Reading::of(&format!("{last}&{}", address::query()))),
+            Some(Err(message)) => {
+                app.read(&link);
+                app.tell(message);
+            }
+            _ => app.read(&link),
+        }
+        // A damaged link stays in the address bar until the first edit, so that it can be mended.
+        if link.problems.is_empty() {
+            address::write(app.peek().scenario.query(), Entry::Same);
+        }
+        window_event_listener(ev::popstate, move |_| {
+            address::forget_pending();
+            app.read(&Reading::of(&address::query()));
+        });
+        app
+    }
+
+    pub fn now(self) -> Arc<Snapshot> {
+        self.now.get()
+    }
+
+    /// The same, without following later changes.
+    pub fn peek(self) -> Arc<Snapshot> {
+        self.now.get_untracked()
+    }
+
+    pub fn selected(self) -> usize {
+        // A search's rows are changes to the first setup.
+        let is_searching = self.choice(Key::View).is_some_and(|view| view != "calculator");
+        if is_searching { 0 } else { self.selected.get().min(self.now().setups.len() - 1) }
+    }
+
+    pub fn select(self, setup: usize) {
+        self.selected.set(setup);
+    }
+
+    /// Looks at the selected setup.
+    pub fn with<T>(self, look: impl FnOnce(&Settings, &Setup, &Estimate) -> T) -> T {
+        let (now, at) = (self.now(), self.selected());
+        look(&now.settings[at], &now.setups[at], &now.estimates[at])
+    }
+
+    pub fn choice(self, key: Key) -> Option<&'static str> {
+        self.now().scenario.first.choice(key)
+    }
+
+    /// Whether a field holds bad text, so that the answer is not for what the form shows.
+    pub fn is_stale(self) -> bool {
+        self.drafts.with(|drafts| drafts.iter().any(|draft| draft.problem.is_some()))
+    }
+
+    pub fn draft(self, key: Key) -> Option<Draft> {
+        let setup = self.owner(key);
+        self.drafts.with(|drafts| {
+            drafts.iter().find(|draft| (draft.setup, draft.key) == (setup, key)).cloned()
+        })
+    }
+
+    /// Takes a keystroke. It replaces the history entry.
+    pub fn type_in(self, key: Key, text: String) {
+        let setup = self.owner(key);
+        let mut drafts = self.drafts.get_untracked();
+        drafts.retain(|draft| (draft.setup, draft.key) != (setup, key));
+        drafts.insert(0, Draft { setup, key, text, problem: Some(String::new()) });
+        // Text that was bad only beside another value may be good now, so all of it is tried again.
+        for draft in drafts.iter_mut().filter(|draft| draft.problem.is_some()) {
+            let typed = Value::read(draft.key, &draft.text).and_then(|value| {
+                let change = Changes::default().and_maybe(draft.key, value);
+                self.commit(&self.peek().scenario.changed(draft.setup, &change), Entry::Same)
+            });
+            draft.problem = typed.err().map(|problem| worded_for(draft, &problem));
+        }
+        self.drafts.set(drafts);
+    }
+
+    /// Lets a field that was emptied show its preset's value again.
+    pub fn leave(self, key: Key) {
+        self.drafts.update(|drafts| {
+            drafts.retain(|draft| {
+                draft.key != key || draft.problem.is_some() || !draft.text.trim().is_empty()
+            })
+        });
+    }
+
+    /// Takes the choice of a preset, a row or a view. It adds a history entry.
+    pub fn choose(self, changes: &Changes) {
+        let mut scenario = self.peek().scenario.clone();
+        for (key, value) in changes.iter() {
+            scenario = scenario
+                .changed(self.owner(*key), &Changes::default().and_maybe(*key, value.clone()));
+        }
+        let is_replaced = |draft: &Draft| {
+            draft.setup == self.owner(draft.key)
+                && changes.iter().any(|(key, _)| *key == draft.key || key.governs(draft.key))
+        };
+        let kept =
+            self.drafts.get_untracked().into_iter().filter(|draft| !is_replaced(draft)).collect();
+        if self.go_to(&scenario) {
+            self.drafts.set(kept);
+        }
+    }
+
+    pub fn can_compare_more(self) -> bool {
+        self.now().setups.len() < PREFIXES.len()
+    }
+
+    /// Adds a setup to the comparison, and opens the calculator on it.
+    pub fn compare(self, changes: &Changes) {
+        if !self.can_compare_more() {
+            return self
+                .tell("Four setups are the most that can be compared. Remove one first.".into());
+        }
+        let mut scenario = self.peek().scenario.changed(0, &Changes::default().without(Key::View));
+        scenario.others.push(changes.clone());
+        // A machine needs no more input. A copy or known speeds do.
+        if self.go_to(&scenario) && (changes.touches(Key::Decode) || *changes == Changes::default())
+        {
+            self.select(scenario.others.len());
+        }
+    }
+
+    pub fn remove(self, setup: usize) {
+        self.open(&self.peek().scenario.without(setup));
+    }
+
+    /// Opens a saved link, listing whatever is wrong with it.
+    pub fn open_link(self, link: &Reading) {
+        self.open(&link.scenario);
+        self.report(link);
+    }
+
+    /// Whether the visitor may change any key. An embed offers only what its writer chose.
+    pub fn allows_any_change(self) -> bool {
+        !self.is_embedded
+            || (self.choice(Key::Embed) == Some("full")
+                && !self.now().scenario.first.has(Key::Editable))
+    }
+
+    pub fn tell(self, message: String) {
+        if !self.messages.with_untracked(|messages| messages.contains(&message)) {
+            self.messages.update(|messages| messages.push(message));
+        }
+    }
+
+    /// The setup that an edit of this key changes. The work is the first's, unless a link says otherwise.
+    fn owner(self, key: Key) -> usize {
+        let selected = self.selected();
+        let has_its_own = selected > 0 && self.now().scenario.others[selected - 1].touches(key);
+        if key < Key::Context || has_its_own { selected } else { 0 }
+    }
+
+    fn open(self, scenario: &Scenario) {
+        if self.go_to(scenario) {
+            self.select(0);
+            self.drafts.set(Vec::new());
+        }
+    }
+
+    fn go_to(self, scenario: &Scenario) -> bool {
+        let entry = if self.is_embedded { Entry::Same } else { Entry::New };
+        self.commit(scenario, entry)
+            .map_err(|problem| self.tell(format!("That cannot be chosen. {problem}.")))
+            .is_ok()
+    }
+
+    fn commit(self, scenario: &Scenario, entry: Entry) -> Result<(), Problem> {
+        let now = Snapshot::new(scenario)?;
+        address::write(now.scenario.query(), entry);
+        if !self.is_embedded {
+            storage::remember(&now.scenario);
+        }
+        self.now.set(now);
+        Ok(())
+    }
+
+    fn report(self, link: &Reading) {
+        let problems =
+            link.problems.iter().map(|problem| format!("Left out of this link: {problem}."));
+        self.messages
+            .set(problems.chain(link.notices.iter().cloned()).take(MOST_MESSAGES).collect());
+    }
+
+    fn read(self, link: &Reading) {
+        self.report(link);
+        self.drafts.set(Vec::new());
+        self.now.set(
+            Snapshot::new(&link.scenario).expect("a reading drops whatever contradicts the rest"),
+        );
+    }
+}
+
+/// A problem as a sentence under the draft's field, which may not be the field at fault.
+fn worded_for(draft: &Draft, problem: &Problem) -> String {
+    let at_fault = problem.name.rsplit('.').next().and_then(Key::named);
+    match at_fault.filter(|key| *key != draft.key || !problem.cause.starts_with('“')) {
+        Some(key) => format!("{}: {}.", key.field().label, problem.cause),
+        None => format!("{}.", problem.cause),
+    }
+}

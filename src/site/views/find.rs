@@ -1,0 +1,78 @@
+//! Finding hardware for a model, models for a machine, or the quant for both.
+
+use leptos::prelude::*;
+use tokenpace::advise::find::{self, Found};
+use tokenpace::catalog::Catalog;
+use tokenpace::scenario::{Changes, Key, Settings};
+
+use crate::form::fields;
+use crate::page::current_view;
+use crate::state::{App, app};
+use crate::widgets::{Action, chip, group, live, paragraph, section, several, table, when};
+
+const QUESTIONS: [(&str, &str); 3] = [
+    ("find", "Hardware for this model"),
+    ("models", "Models for this machine"),
+    ("quants", "Quants of this model"),
+];
+const TARGETS: [Key; 5] = [Key::MinDecode, Key::MaxWait, Key::MaxMemory, Key::Vendor, Key::Sort];
+
+const ACTIONS: &[Action] = &[
+    ("Open", |app, changes| app.choose(&changes.clone().without(Key::View))),
+    ("Compare", App::compare),
+];
+
+pub fn find() -> AnyView {
+    let app = app();
+    let question = move |(view, name): (&'static str, &str)| {
+        chip(name, current_view(app) == view, move || app.choose(&Changes::of(Key::View, view)))
+    };
+    let is = move |view| move || current_view(app) == view;
+    group(
+        "finder",
+        vec![
+            live(move || group("chips", QUESTIONS.map(question).into())),
+            live(move || {
+                app.with(|_, setup, _| {
+                    paragraph("because", &find::question(current_view(app), setup))
+                })
+            }),
+            when(is("find"), move || {
+                results(app, &TARGETS, |settings| {
+                    find::hardware(settings, &Catalog::bundled().devices)
+                })
+            }),
+            when(is("models"), move || {
+                results(app, &TARGETS[..2], |settings| {
+                    find::models(settings, &Catalog::bundled().models)
+                })
+            }),
+            when(is("quants"), move || {
+                section(
+                    "matches",
+                    "Every quant",
+                    vec![table(ACTIONS, move || {
+                        app.with(|settings, setup, _| find::quants(settings, setup))
+                    })],
+                )
+            }),
+        ],
+    )
+}
+
+fn results(app: App, targets: &[Key], search: fn(&Settings) -> Found) -> AnyView {
+    let found = Memo::new(move |_| app.with(|settings, _, _| search(settings)));
+    several(vec![
+        fields("fields offered", targets),
+        section(
+            "matches",
+            "These meet your targets",
+            vec![table(ACTIONS, move || found.read().matches.clone())],
+        ),
+        section(
+            "misses",
+            "Near misses",
+            vec![table(ACTIONS, move || found.read().near_misses.clone())],
+        ),
+    ])
+}

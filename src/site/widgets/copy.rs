@@ -1,0 +1,57 @@
+//! Copying text, also where the browser refuses to.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use leptos::html::Textarea;
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+
+use super::{button, effect, group, several, span, status, when};
+use crate::browser;
+
+pub fn copy_button(
+    class: &'static str,
+    label: &'static str,
+    text: impl Fn() -> String + 'static,
+) -> AnyView {
+    fn boxed(class: &'static str, label: &'static str, text: Rc<dyn Fn() -> String>) -> AnyView {
+        let (is_copied, refused) = (RwSignal::new(false), RwSignal::new(String::new()));
+        let copy = move || {
+            let text = text();
+            spawn_local(async move {
+                if browser::copy(&text).await {
+                    is_copied.try_set(true);
+                    set_timeout(move || _ = is_copied.try_set(false), Duration::from_secs(2));
+                } else {
+                    refused.try_set(text);
+                }
+            });
+        };
+        let done = status(when(move || is_copied.get(), || span("copied", "Copied")));
+        several(vec![group("copy", vec![button(class, label, copy), done]), selected_text(refused)])
+    }
+    boxed(class, label, Rc::new(text))
+}
+
+/// While there is any text, shows it selected, for the visitor to copy by hand.
+pub fn selected_text(text: RwSignal<String>) -> AnyView {
+    when(
+        move || !text.read().is_empty(),
+        move || {
+            let area = NodeRef::<Textarea>::new();
+            effect(move || {
+                if let Some(area) = area.get() {
+                    area.set_value(&text.get());
+                    let _ = area.focus();
+                    area.select();
+                }
+            });
+            let shown = view! { <label>"The browser refused. Copy it from here:" <textarea node_ref=area readonly rows="3"></textarea></label> };
+            group(
+                "refused",
+                vec![shown.into_any(), button("quiet", "Done", move || text.set(String::new()))],
+            )
+        },
+    )
+}
