@@ -20,35 +20,12 @@
     document.body.replaceChildren(page);
   };
 
-  /**
-   * @param {string} script The module that wasm-bindgen wrote.
-   * @param {string} wasm
-   * @returns {Promise<object>} Its exports.
-   */
-  const load = async (script, wasm) => {
-    const module = await import(new URL(script, location.href).href);
-    await module.default({ module_or_path: wasm });
-    return module;
-  };
-
-  /** @type {Promise<object> | undefined} */
-  let importer;
-  let attempts = 0;
-  const loadImporter = () => {
-    // The query ties the importer to this release, and gets a retry past the browser's memory of a failure.
-    const version = `?${files.js?.replace(/\W/g, "")}${attempts}`;
-    importer ??= load(`importer.js${version}`, `importer_bg.wasm${version}`).catch((error) => {
-      importer = undefined;
-      attempts += 1;
-      throw error;
-    });
-    return importer;
-  };
-
-  Object.assign(window, { tokenpace: { fail, loadImporter } });
+  Object.assign(window, { tokenpaceFailed: fail });
 
   if (typeof WebAssembly === "object") {
-    load(files.js ?? "", files.wasm ?? "").catch((error) => fail(`It failed to load: ${error}`));
+    import(new URL(files.module ?? "", location.href).href)
+      .then((module) => module.default())
+      .catch((error) => fail(`It failed to load: ${error}`));
   } else {
     fail("It needs WebAssembly, which this browser lacks or has turned off.");
   }

@@ -2,53 +2,19 @@
 
 use js_sys::{Function, Promise};
 use leptos::prelude::*;
-use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortSignal, File, HtmlElement, Response};
+use web_sys::{File, HtmlElement, Response};
 
 #[wasm_bindgen]
 extern "C" {
     /// Replaces the page with a message that keeps the link.
-    #[wasm_bindgen(js_namespace = tokenpace)]
+    #[wasm_bindgen(js_name = tokenpaceFailed)]
     pub fn fail(cause: &str);
-
-    #[wasm_bindgen(js_namespace = tokenpace, js_name = loadImporter)]
-    fn load_importer() -> Promise;
 
     /// Throws where the page is not secure, and so has no clipboard.
     #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
     fn write_clipboard(text: &str) -> Result<Promise, JsValue>;
-
-    /// The exports of `src/site/importer`. Each gives JSON, or fails with a sentence.
-    pub type Importer;
-
-    #[wasm_bindgen(method)]
-    pub fn model_from_files(this: &Importer, files: Vec<File>) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn model_from_text(
-        this: &Importer,
-        text: &str,
-        cancel: &AbortSignal,
-        progress: &Function,
-    ) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn runs_from_file(this: &Importer, file: &File) -> Promise;
-    #[wasm_bindgen(method)]
-    pub fn runs_from_text(this: &Importer, text: &str) -> Promise;
-}
-
-/// Loads the importer if need be, and reads its answer to one call.
-pub async fn import<T: DeserializeOwned>(
-    call: impl FnOnce(&Importer) -> Promise,
-) -> Result<T, String> {
-    const BROKEN: &str =
-        "The reader for files and logs could not be loaded. Check the connection, and try again.";
-    let importer = JsFuture::from(load_importer()).await.map_err(|_| BROKEN)?;
-    let json = JsFuture::from(call(importer.unchecked_ref()))
-        .await
-        .map_err(|error| error.as_string().unwrap_or_else(|| BROKEN.into()))?;
-    serde_json::from_str(&json.as_string().unwrap_or_default()).map_err(|_| BROKEN.into())
 }
 
 /// One of the site's own files.

@@ -5,10 +5,10 @@ use leptos::prelude::*;
 use tokenpace::scenario::{Changes, Key, Value};
 
 use crate::state::app;
-use crate::widgets::{group, live, paragraph, selected_text, several};
+use crate::widgets::{IntoPart, Part, group, live, paragraph, selected_text, several};
 use crate::{address, answer, chart, form, page};
 
-pub fn embed() -> AnyView {
+pub fn embed() -> Part {
     let app = app();
     let first = app.peek().scenario.first.clone();
     let part = first.choice(Key::Embed).unwrap_or_default();
@@ -40,11 +40,11 @@ pub fn embed() -> AnyView {
             {several(vec![page::messages(), several(parts), way_out()])}
         </main>
     }
-    .into_any()
+    .into_part()
 }
 
 /// The link to the full page, with the reader's own values.
-fn way_out() -> AnyView {
+fn way_out() -> Part {
     let (app, refused) = (app(), RwSignal::new(String::new()));
     let embedding = [Key::Embed, Key::Theme, Key::Editable, Key::Title]
         .into_iter()
@@ -60,5 +60,5 @@ fn way_out() -> AnyView {
     };
     let anchor =
         view! { <a href=move || link.get() target="_blank" on:click=open>"Open in tokenpace"</a> };
-    group("way-out", vec![anchor.into_any(), selected_text(refused)])
+    group("way-out", vec![anchor.into_part(), selected_text(refused)])
 }

@@ -6,7 +6,9 @@ mod browser;
 mod chart;
 mod embed;
 mod form;
+mod lazy;
 mod page;
+mod reading;
 mod share;
 mod state;
 mod storage;
@@ -21,9 +23,8 @@ fn main() {
         browser::fail(&panic.to_string());
     }));
     leptos::mount::mount_to_body(|| {
-        let app = state::App::start();
-        provide_context(app);
-        if app.is_embedded { embed::embed() } else { page::page() }
+        let app = state::app();
+        if app.is_embedded { embed::embed() } else { page::page() }.into_render()
     });
     if let Some(frame) = document().get_element_by_id("frame") {
         frame.remove();

@@ -4,10 +4,10 @@ use leptos::prelude::*;
 use tokenpace::scenario::{Changes, Key};
 
 use crate::state::{App, app};
-use crate::widgets::{
+use crate::widgets::{IntoPart, Part, 
     button, copy_button, group, live, nothing, paragraphs, several, status, when,
 };
-use crate::{address, answer, form, share, views};
+use crate::{address, answer, form, lazy, share, views};
 
 const TABS: [(&str, &[&str]); 4] = [
     ("Calculator", &["calculator"]),
@@ -16,18 +16,18 @@ const TABS: [(&str, &[&str]); 4] = [
     ("Guide", &["guide"]),
 ];
 
-pub fn page() -> AnyView {
+pub fn page() -> Part {
     let app = app();
     let is = move |views: &'static [&str]| move || views.contains(&current_view(app));
     let with_form = move || {
         let results = when(is(TABS[0].1), answer::answer);
         let below = when(is(TABS[0].1), answer::details);
-        group("columns", vec![results, form::form(), below, when(is(TABS[1].1), views::find)])
+        group("columns", vec![results, form::form(), below, when(is(TABS[1].1), lazy::find)])
     };
     let content = vec![
         messages(),
         when(is(&["calculator", "find", "models", "quants"]), with_form),
-        when(is(TABS[2].1), views::accuracy),
+        when(is(TABS[2].1), lazy::accuracy),
         when(is(TABS[3].1), views::guide),
     ];
     let copy = copy_button("", "Copy link", move || address::link(&app.peek().scenario));
@@ -37,13 +37,13 @@ pub fn page() -> AnyView {
             <nav aria-label="Views">{live(move || several(TABS.iter().map(|(name, views)| tab(app, name, views)).collect()))}</nav>
             {group("actions", vec![copy, share::share()])}
         </header>
-        <main>{content}</main>
+        <main>{several(content)}</main>
     }
-    .into_any()
+    .into_part()
 }
 
 /// What was wrong with the link, or with the last choice.
-pub fn messages() -> AnyView {
+pub fn messages() -> Part {
     let app = app();
     status(live(move || match app.messages.get().as_slice() {
         [] => nothing(),
@@ -61,7 +61,7 @@ pub fn current_view(app: App) -> &'static str {
     app.choice(Key::View).unwrap_or(TABS[0].1[0])
 }
 
-fn tab(app: App, name: &'static str, views: &'static [&'static str]) -> AnyView {
+fn tab(app: App, name: &'static str, views: &'static [&'static str]) -> Part {
     let changes =
         Changes::default().and_maybe(Key::View, (views != TABS[0].1).then(|| views[0].into()));
     let href = format!("?{}", app.now().scenario.changed(0, &changes).query());
@@ -72,5 +72,5 @@ fn tab(app: App, name: &'static str, views: &'static [&'static str]) -> AnyView 
             app.choose(&changes);
         }
     };
-    view! { <a href=href aria-current=views.contains(&current_view(app)).then_some("page") on:click=open>{name}</a> }.into_any()
+    view! { <a href=href aria-current=views.contains(&current_view(app)).then_some("page") on:click=open>{name}</a> }.into_part()
 }

@@ -3,18 +3,20 @@
 use std::rc::Rc;
 
 use leptos::ev;
-use leptos::html::{Dialog, Iframe};
+use leptos::html::Iframe;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlDialogElement;
 use leptos::prelude::*;
 use tokenpace::report::embed;
 use tokenpace::scenario::kind::{self, Choices};
 use tokenpace::scenario::{Changes, Key, Reading, Scenario, Value};
 
 use crate::state::{App, app};
-use crate::widgets::{
+use crate::widgets::{IntoPart, Part, 
     button, copy_button, effect, group, heading, live, live_text, nothing, paragraph, several,
     span, status, text_box, tick_box, when,
 };
-use crate::{address, form, storage};
+use crate::{address, browser, form, lazy, storage};
 
 /// The inputs that the dialog offers to a reader. A link may name any others.
 const OFFERED: [Key; 10] = [
@@ -30,35 +32,37 @@ const OFFERED: [Key; 10] = [
     Key::Batch,
 ];
 
-pub fn share() -> AnyView {
-    let (app, dialog, is_open) = (app(), NodeRef::<Dialog>::new(), RwSignal::new(false));
-    let close = move || dialog.get().iter().for_each(|dialog| dialog.close());
-    let open = move || is_open.set(dialog.get().is_some_and(|dialog| dialog.show_modal().is_ok()));
-    let content = move || {
-        let link = move || address::link(&app.now().scenario);
-        several(vec![
-            heading("", "Link"),
-            code(link),
-            copy_button("", "Copy link", link),
-            embedding(app),
-            saving(app, close),
-        ])
-    };
+pub fn share() -> Part {
+    let is_open = RwSignal::new(false);
+    let open = move || is_open.set(dialog().is_some_and(|dialog| dialog.show_modal().is_ok()));
     view! {
         {button("primary", "Share", open)}
-        <dialog node_ref=dialog aria-labelledby="share-title" on:close=move |_: ev::Event| is_open.set(false)>
+        <dialog id="share" aria-labelledby="share-title" on:close=move |_: ev::Event| is_open.set(false)>
             <div class="title"><h2 id="share-title">"Share, embed or save"</h2>{button("", "Close", close)}</div>
-            {when(move || is_open.get(), content)}
+            {when(move || is_open.get(), lazy::sharing)}
         </dialog>
     }
-    .into_any()
+    .into_part()
 }
 
-pub fn code(text: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
+pub fn content() -> Part {
+    let link = || address::link(&app().now().scenario);
+    several(vec![heading("", "Link"), code(link), copy_button("", "Copy link", link), embedding(app()), saving(app())])
+}
+
+fn dialog() -> Option<HtmlDialogElement> {
+    browser::element("share").map(JsCast::unchecked_into)
+}
+
+fn close() {
+    dialog().iter().for_each(HtmlDialogElement::close);
+}
+
+pub fn code(text: impl Fn() -> String + Send + Sync + 'static) -> Part {
     group("code", vec![live_text(text)])
 }
 
-fn embedding(app: App) -> AnyView {
+fn embedding(app: App) -> Part {
     let options = RwSignal::new(Changes::of(Key::Embed, "answer").without(Key::View));
     let (title, is_sized) = (RwSignal::new(String::new()), RwSignal::new(false));
     let set =
@@ -97,7 +101,7 @@ fn embedding(app: App) -> AnyView {
         };
         embed::iframe(&address::site(), &scenario()) + &script
     };
-    let ticks: Vec<AnyView> = OFFERED.into_iter().map(tick).collect();
+    let ticks: Vec<Part> = OFFERED.into_iter().map(tick).collect();
     several(vec![
         heading("", "Embed it in an article"),
         group(
@@ -113,7 +117,7 @@ fn embedding(app: App) -> AnyView {
                 paragraph("bad", &format!("The title {}.", problem.cause))
             })
         })),
-        view! { <fieldset><legend>"The reader may change"</legend>{ticks}</fieldset> }.into_any(),
+        view! { <fieldset><legend>"The reader may change"</legend>{several(ticks)}</fieldset> }.into_part(),
         preview(Box::new(scenario)),
         code(html),
         group(
@@ -128,7 +132,7 @@ fn embedding(app: App) -> AnyView {
     ])
 }
 
-fn preview(scenario: Box<dyn Fn() -> Scenario + Send + Sync>) -> AnyView {
+fn preview(scenario: Box<dyn Fn() -> Scenario + Send + Sync>) -> Part {
     let frame = NodeRef::<Iframe>::new();
     let show = move || {
         let (scenario, frame) = (scenario(), frame.get()?);
@@ -137,10 +141,10 @@ fn preview(scenario: Box<dyn Fn() -> Scenario + Send + Sync>) -> AnyView {
         frame.content_window()?.location().replace(&address::link(&scenario)).ok()
     };
     effect(move || _ = show());
-    view! { <iframe node_ref=frame title="Preview of the embed"></iframe> }.into_any()
+    view! { <iframe node_ref=frame title="Preview of the embed"></iframe> }.into_part()
 }
 
-fn saving(app: App, close: impl Fn() + Copy + Send + Sync + 'static) -> AnyView {
+fn saving(app: App) -> Part {
     let (name, refusal, changed) =
         (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(0_usize));
     let refresh = move || changed.update(|count| *count += 1);

@@ -1,6 +1,6 @@
 //! The one scenario, and the few ways in which it changes.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use leptos::ev;
 use leptos::prelude::*;
@@ -13,14 +13,17 @@ use crate::storage;
 
 const MOST_MESSAGES: usize = 24;
 
-#[derive(Clone, Copy)]
-pub struct App {
+/// It lives as long as the page, so every closure can hold it for the price of a pointer.
+pub type App = &'static State;
+
+pub struct State {
     /// Always the last good scenario.
     now: RwSignal<Arc<Snapshot>>,
     /// The setup that the form edits and the details describe.
     selected: RwSignal<usize>,
     drafts: RwSignal<Vec<Draft>>,
     pub messages: RwSignal<Vec<String>>,
+    pub is_playing: RwSignal<bool>,
     pub is_embedded: bool,
 }
 
@@ -43,7 +46,8 @@ pub struct Draft {
 }
 
 pub fn app() -> App {
-    expect_context()
+    static STATE: LazyLock<State> = LazyLock::new(State::new);
+    &STATE
 }
 
 impl Snapshot {
@@ -60,14 +64,15 @@ impl Snapshot {
     }
 }
 
-impl App {
-    pub fn start() -> Self {
+impl State {
+    fn new() -> Self {
         let link = Reading::of(&address::query());
         let app = Self {
             now: RwSignal::default(),
             selected: RwSignal::new(0),
             drafts: RwSignal::default(),
             messages: RwSignal::default(),
+ is_playing: RwSignal::new(false),
             is_embedded: link.scenario.first.has(Key::Embed),
         };
         let names_no_setup = link.problems.is_empty()
@@ -85,48 +90,48 @@ impl App {
         if link.problems.is_empty() {
             address::write(app.peek().scenario.query(), Entry::Same);
         }
-        window_event_listener(ev::popstate, move |_| {
+        window_event_listener(ev::popstate, |_| {
             address::forget_pending();
-            app.read(&Reading::of(&address::query()));
+            self::app().read(&Reading::of(&address::query()));
         });
         app
     }
 
-    pub fn now(self) -> Arc<Snapshot> {
+    pub fn now(&self) -> Arc<Snapshot> {
         self.now.get()
     }
 
     /// The same, without following later changes.
-    pub fn peek(self) -> Arc<Snapshot> {
+    pub fn peek(&self) -> Arc<Snapshot> {
         self.now.get_untracked()
     }
 
-    pub fn selected(self) -> usize {
+    pub fn selected(&self) -> usize {
         // A search's rows are changes to the first setup.
         let is_searching = self.choice(Key::View).is_some_and(|view| view != "calculator");
         if is_searching { 0 } else { self.selected.get().min(self.now().setups.len() - 1) }
     }
 
-    pub fn select(self, setup: usize) {
+    pub fn select(&self, setup: usize) {
         self.selected.set(setup);
     }
 
     /// Looks at the selected setup.
-    pub fn with<T>(self, look: impl FnOnce(&Settings, &Setup, &Estimate) -> T) -> T {
+    pub fn with<T>(&self, look: impl FnOnce(&Settings, &Setup, &Estimate) -> T) -> T {
         let (now, at) = (self.now(), self.selected());
         look(&now.settings[at], &now.setups[at], &now.estimates[at])
     }
 
-    pub fn choice(self, key: Key) -> Option<&'static str> {
+    pub fn choice(&self, key: Key) -> Option<&'static str> {
         self.now().scenario.first.choice(key)
     }
 
     /// Whether a field holds bad text, so that the answer is not for what the form shows.
-    pub fn is_stale(self) -> bool {
+    pub fn is_stale(&self) -> bool {
         self.drafts.with(|drafts| drafts.iter().any(|draft| draft.problem.is_some()))
     }
 
-    pub fn draft(self, key: Key) -> Option<Draft> {
+    pub fn draft(&self, key: Key) -> Option<Draft> {
         let setup = self.owner(key);
         self.drafts.with(|drafts| {
             drafts.iter().find(|draft| (draft.setup, draft.key) == (setup, key)).cloned()
@@ -134,7 +139,7 @@ impl App {
     }
 
     /// Takes a keystroke. It replaces the history entry.
-    pub fn type_in(self, key: Key, text: String) {
+    pub fn type_in(&self, key: Key, text: String) {
         let setup = self.owner(key);
         let mut drafts = self.drafts.get_untracked();
         drafts.retain(|draft| (draft.setup, draft.key) != (setup, key));
@@ -151,7 +156,7 @@ impl App {
     }
 
     /// Lets a field that was emptied show its preset's value again.
-    pub fn leave(self, key: Key) {
+    pub fn leave(&self, key: Key) {
         self.drafts.update(|drafts| {
             drafts.retain(|draft| {
                 draft.key != key || draft.problem.is_some() || !draft.text.trim().is_empty()
@@ -160,7 +165,7 @@ impl App {
     }
 
     /// Takes the choice of a preset, a row or a view. It adds a history entry.
-    pub fn choose(self, changes: &Changes) {
+    pub fn choose(&self, changes: &Changes) {
         let mut scenario = self.peek().scenario.clone();
         for (key, value) in changes.iter() {
             scenario = scenario
@@ -177,12 +182,12 @@ impl App {
         }
     }
 
-    pub fn can_compare_more(self) -> bool {
+    pub fn can_compare_more(&self) -> bool {
         self.now().setups.len() < PREFIXES.len()
     }
 
     /// Adds a setup to the comparison, and opens the calculator on it.
-    pub fn compare(self, changes: &Changes) {
+    pub fn compare(&self, changes: &Changes) {
         if !self.can_compare_more() {
             return self
                 .tell("Four setups are the most that can be compared. Remove one first.".into());
@@ -196,72 +201,77 @@ impl App {
         }
     }
 
-    pub fn remove(self, setup: usize) {
+    pub fn remove(&self, setup: usize) {
         self.open(&self.peek().scenario.without(setup));
     }
 
     /// Opens a saved link, listing whatever is wrong with it.
-    pub fn open_link(self, link: &Reading) {
+    pub fn open_link(&self, link: &Reading) {
         self.open(&link.scenario);
         self.report(link);
     }
 
     /// Whether the visitor may change any key. An embed offers only what its writer chose.
-    pub fn allows_any_change(self) -> bool {
+    pub fn allows_any_change(&self) -> bool {
         !self.is_embedded
             || (self.choice(Key::Embed) == Some("full")
                 && !self.now().scenario.first.has(Key::Editable))
     }
 
-    pub fn tell(self, message: String) {
+    pub fn tell(&self, message: String) {
         if !self.messages.with_untracked(|messages| messages.contains(&message)) {
             self.messages.update(|messages| messages.push(message));
         }
     }
 
     /// The setup that an edit of this key changes. The work is the first's, unless a link says otherwise.
-    fn owner(self, key: Key) -> usize {
+    fn owner(&self, key: Key) -> usize {
         let selected = self.selected();
         let has_its_own = selected > 0 && self.now().scenario.others[selected - 1].touches(key);
         if key < Key::Context || has_its_own { selected } else { 0 }
     }
 
-    fn open(self, scenario: &Scenario) {
+    fn open(&self, scenario: &Scenario) {
         if self.go_to(scenario) {
             self.select(0);
             self.drafts.set(Vec::new());
         }
     }
 
-    fn go_to(self, scenario: &Scenario) -> bool {
+    fn go_to(&self, scenario: &Scenario) -> bool {
         let entry = if self.is_embedded { Entry::Same } else { Entry::New };
         self.commit(scenario, entry)
             .map_err(|problem| self.tell(format!("That cannot be chosen. {problem}.")))
             .is_ok()
     }
 
-    fn commit(self, scenario: &Scenario, entry: Entry) -> Result<(), Problem> {
+    fn commit(&self, scenario: &Scenario, entry: Entry) -> Result<(), Problem> {
         let now = Snapshot::new(scenario)?;
         address::write(now.scenario.query(), entry);
         if !self.is_embedded {
             storage::remember(&now.scenario);
         }
-        self.now.set(now);
+        self.show(now);
         Ok(())
     }
 
-    fn report(self, link: &Reading) {
+    fn show(&self, now: Arc<Snapshot>) {
+        // What was played for one scenario says nothing about the next.
+        self.is_playing.set(false);
+        self.now.set(now);
+    }
+
+    fn report(&self, link: &Reading) {
         let problems =
             link.problems.iter().map(|problem| format!("Left out of this link: {problem}."));
         self.messages
             .set(problems.chain(link.notices.iter().cloned()).take(MOST_MESSAGES).collect());
     }
 
-    fn read(self, link: &Reading) {
+    fn read(&self, link: &Reading) {
         self.report(link);
         self.drafts.set(Vec::new());
-        self.now.set(
-            Snapshot::new(&link.scenario).expect("a reading drops whatever contradicts the rest"),
+        self.show(Snapshot::new(&link.scenario).expect("a reading drops whatever contradicts the rest"),
         );
     }
 }

@@ -1,20 +1,18 @@
 //! What follows the answer, for those who read on.
 
-use leptos::prelude::*;
 use tokenpace::advise::job::Conversation;
-use tokenpace::advise::{self, compare, cost, flags, nearby};
+use tokenpace::advise::{self, compare, cost, flags};
 use tokenpace::scenario::Key;
 
 use super::{memory, working};
-use crate::state::{App, app};
-use crate::widgets::{
+use crate::state::app;
+use crate::widgets::{Part, 
     Action, copy_button, fold, group, live, nothing, paragraph, section, several, table, when,
 };
-use crate::{chart, form, share, views};
+use crate::{chart, form, lazy, share};
 
-const NEARBY_RUNS: usize = 8;
 
-pub fn details() -> AnyView {
+pub fn details() -> Part {
     let app = app();
     let has_machine = move || app.with(|_, setup, _| setup.machine.is_some());
     let about = live(move || match app.now().setups.as_slice() {
@@ -45,9 +43,9 @@ pub fn details() -> AnyView {
                 })
             },
         ),
-        when(has_machine, move || fold("Measured runs like this one", move || nearby_runs(app))),
-        fold("Cost", move || costs(app)),
-        when(has_machine, move || fold("The command that runs it", move || command(app))),
+        when(has_machine, move || fold("Measured runs like this one", lazy::nearby_runs)),
+        fold("Cost", lazy::costs),
+        when(has_machine, move || fold("The command that runs it", lazy::command)),
     ];
     group(
         "details",
@@ -63,8 +61,8 @@ pub fn details() -> AnyView {
     )
 }
 
-pub fn bandwidths() -> AnyView {
-    const APPLY: &[Action] = &[("Apply", App::choose)];
+pub fn bandwidths() -> Part {
+    const APPLY: &[Action] = &[("Apply", |app, changes| app.choose(changes))];
     let app = app();
     let rows = table(APPLY, move || {
         app.with(|settings, setup, _| advise::bandwidths::table(settings, setup))
@@ -81,27 +79,8 @@ pub fn bandwidths() -> AnyView {
     )
 }
 
-fn nearby_runs(app: App) -> AnyView {
-    views::with_evidence(Box::new(move |evidence| {
-        let lead = paragraph(
-            "lead",
-            "Published timings, with our error on each when its device is left out of the fit.",
-        );
-        several(vec![
-            lead,
-            table(&[], move || {
-                app.with(|_, setup, _| {
-                    evidence.table(
-                        "Measured runs",
-                        &nearby::nearest(setup, &evidence.runs, NEARBY_RUNS),
-                    )
-                })
-            }),
-        ])
-    }))
-}
-
-fn costs(app: App) -> AnyView {
+pub fn costs() -> Part {
+    let app = app();
     several(vec![
         form::fields(
             "fields offered",
@@ -120,7 +99,8 @@ fn costs(app: App) -> AnyView {
     ])
 }
 
-fn command(app: App) -> AnyView {
+pub fn command() -> Part {
+    let app = app();
     let command = move || {
         app.with(|_, setup, _| flags::command(setup))
             .unwrap_or_else(|| "There are commands for llama.cpp and vLLM only.".into())

@@ -9,13 +9,13 @@ use tokenpace::setup::Setup;
 use tokenpace::units::Seconds;
 
 use crate::state::App;
-use crate::widgets::{bar, group, key, nothing, several, span};
+use crate::widgets::{IntoPart, Part, bar, group, key, nothing, several, span};
 
-pub fn figures(app: App) -> AnyView {
+pub fn figures(app: App) -> Part {
     app.with(|_, setup, estimate| {
         let timeline = Timeline::new(estimate);
         let parts = timeline.parts().into_iter().filter(|(_, time)| time.0 > 0.0);
-        let mut legend: Vec<AnyView> =
+        let mut legend: Vec<Part> =
             parts.map(|(name, time)| key(name, &format!("{name} {}", duration(time)))).collect();
         legend.extend(estimate.writing.map(|phase| {
             span("feel", &format!("Once it starts, it is {}.", words::feel(phase.speed)))
@@ -37,35 +37,35 @@ pub fn figures(app: App) -> AnyView {
 }
 
 /// A figure with the hooks that tests and scripts find it by. `name` is its field in the JSON.
-fn figure(name: &'static str, value: Option<String>, text: &str) -> AnyView {
-    view! { <span data-figure=name data-value=value>{text.to_owned()}</span> }.into_any()
+fn figure(name: &'static str, value: Option<String>, text: &str) -> Part {
+    view! { <span data-figure=name data-value=value>{text.to_owned()}</span> }.into_part()
 }
 
-pub fn speed(name: &'static str, phase: Option<Phase>) -> AnyView {
+pub fn speed(name: &'static str, phase: Option<Phase>) -> Part {
     figure(name, phase.map(|phase| phase.speed.0.to_string()), &words::rate(phase))
 }
 
-pub fn time(name: &'static str, time: Option<Seconds>) -> AnyView {
+pub fn time(name: &'static str, time: Option<Seconds>) -> Part {
     figure(name, time.map(|time| time.0.to_string()), &words::time(time))
 }
 
-pub fn fit(estimate: &Estimate) -> AnyView {
+pub fn fit(estimate: &Estimate) -> Part {
     figure("fits", estimate.fits().map(|fits| fits.to_string()), &words::fit(estimate))
 }
 
-fn card(class: &'static str, title: &str, value: Vec<AnyView>, lines: Vec<AnyView>) -> AnyView {
+fn card(class: &'static str, title: &str, value: Vec<Part>, lines: Vec<Part>) -> Part {
     group(class, vec![span("name", title), group("value", value), several(lines)])
 }
 
-fn line(before: &str, figure: AnyView, after: &str) -> AnyView {
+fn line(before: &str, figure: Part, after: &str) -> Part {
     group("line", vec![span("", before), figure, span("", after)])
 }
 
-fn plain(text: &str) -> AnyView {
+fn plain(text: &str) -> Part {
     line(text, nothing(), "")
 }
 
-fn reads(setup: &Setup, estimate: &Estimate) -> AnyView {
+fn reads(setup: &Setup, estimate: &Estimate) -> Part {
     let lines = [
         Some(plain(
             &estimate.reading.map_or_else(|| "needs a compute figure".into(), words::range),
@@ -81,7 +81,7 @@ fn reads(setup: &Setup, estimate: &Estimate) -> AnyView {
     card("figure reads", "Reads (prefill)", value, lines.into_iter().flatten().collect())
 }
 
-fn writes(setup: &Setup, estimate: &Estimate) -> AnyView {
+fn writes(setup: &Setup, estimate: &Estimate) -> Part {
     let chats = setup.work.batch;
     let rate = |name, speed: f64| figure(name, Some(speed.to_string()), &rough(speed));
     let lines = [
@@ -107,13 +107,13 @@ fn writes(setup: &Setup, estimate: &Estimate) -> AnyView {
     )
 }
 
-fn reply(setup: &Setup, estimate: &Estimate) -> AnyView {
+fn reply(setup: &Setup, estimate: &Estimate) -> Part {
     let mut lines = vec![line("", time("reply_s", estimate.reply), " of it writing")];
     lines.extend(words::in_words(setup, estimate).iter().map(|text| plain(text)));
     card("figure", "Whole reply", vec![time("total_s", estimate.total)], lines)
 }
 
-fn memory(estimate: &Estimate) -> AnyView {
+fn memory(estimate: &Estimate) -> Part {
     let pools = estimate.memory.iter().flat_map(|memory| memory.shown());
     let lines = pools.map(|pool| {
         plain(&(words::usage(pool) + if pool.card.is_system_ram { " RAM" } else { "" }))

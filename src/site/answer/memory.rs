@@ -1,14 +1,13 @@
 //! Each pool of memory as a bar, and the most that would fit.
 
-use leptos::prelude::*;
 use tokenpace::estimate::{Pool, Room};
 use tokenpace::print::gib;
 use tokenpace::report::words;
 
 use crate::state::app;
-use crate::widgets::{bar, group, key, live, paragraph, section, several, span};
+use crate::widgets::{Part, bar, group, key, live, paragraph, section, several, span};
 
-pub fn memory() -> AnyView {
+pub fn memory() -> Part {
     let app = app();
     let pools = live(move || {
         app.with(|_, setup, estimate| {
@@ -25,7 +24,7 @@ pub fn memory() -> AnyView {
     section("memory", "Memory", vec![pools])
 }
 
-fn pool(pool: &Pool) -> AnyView {
+fn pool(pool: &Pool) -> Part {
     let parts = [
         ("weights", "shade-0", pool.weights),
         ("KV cache", "shade-1", pool.kv),

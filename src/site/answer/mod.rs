@@ -15,16 +15,17 @@ use tokenpace::report::{Notice, notices, words};
 use tokenpace::scenario::Changes;
 
 use crate::state::{App, app};
-use crate::widgets::{
+use crate::widgets::{IntoPart, Part, 
     button, group, live, live_text, nothing, paragraph, paragraphs, several, span, status, when,
 };
-pub use details::{bandwidths, details};
+pub use details::{bandwidths, command, costs, details};
+pub use play::player;
 pub use steps::working;
 
 /// A screen reader hears the verdict once typing has paused for this long.
 const PAUSE_BEFORE_SPEAKING: Duration = Duration::from_millis(900);
 
-pub fn answer() -> AnyView {
+pub fn answer() -> Part {
     let app = app();
     let verdict = Memo::new(move |_| {
         let now = app.now();
@@ -41,21 +42,21 @@ pub fn answer() -> AnyView {
             || paragraph("stale-note", "This is the last good answer. A field needs mending."),
         ),
         live(move || {
-            view! { <h2 class=if is_race() { "verdict long" } else { "verdict" }>{verdict.read().0.clone()}</h2> }.into_any()
+            view! { <h2 class=if is_race() { "verdict long" } else { "verdict" }>{verdict.read().0.clone()}</h2> }.into_part()
         }),
         live(move || paragraph("because", &verdict.read().1)),
         live(move || offers(app)),
         live(move || if is_race() { race::rows(app) } else { figures::figures(app) }),
-        play::player(),
+        play::play(),
         live(move || app.with(|_, setup, _| paragraphs("job", &job::summaries(setup)))),
         live(move || warnings(app)),
         spoken(Box::new(move || verdict.read().0.clone())),
     ];
-    view! { <section id="answer" aria-label="Answer" class=move || if app.is_stale() { "stale" } else { "" }>{parts}</section> }.into_any()
+    view! { <section id="answer" aria-label="Answer" class=move || if app.is_stale() { "stale" } else { "" }>{several(parts)}</section> }.into_part()
 }
 
 /// Buttons that would make the selected setup fit.
-fn offers(app: App) -> AnyView {
+fn offers(app: App) -> Part {
     let fixes =
         app.with(
             |settings, setup, _| {
@@ -77,7 +78,7 @@ fn offers(app: App) -> AnyView {
     }
 }
 
-fn warnings(app: App) -> AnyView {
+fn warnings(app: App) -> Part {
     let offer = move |(label, changes): (String, Changes)| {
         button("quiet", &label, move || app.choose(&changes))
     };
@@ -88,7 +89,7 @@ fn warnings(app: App) -> AnyView {
     several(app.with(notices).into_iter().filter(|notice| notice.is_warning).map(warning).collect())
 }
 
-fn spoken(text: Box<dyn Fn() -> String + Send + Sync>) -> AnyView {
+fn spoken(text: Box<dyn Fn() -> String + Send + Sync>) -> Part {
     let said = RwSignal::new(String::new());
     Effect::new(move |waiting: Option<Option<TimeoutHandle>>| {
         let text = text();

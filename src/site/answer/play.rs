@@ -8,26 +8,23 @@ use tokenpace::advise::compare;
 use tokenpace::report::timeline::Timeline;
 use tokenpace::units::Seconds;
 
+use crate::lazy;
+use wasm_bindgen::JsCast;
 use crate::state::{App, app};
-use crate::widgets::{button, effect, group, live, nothing, paragraph, several, when};
+use crate::widgets::{Part, button, effect, group, live, nothing, paragraph, several, when};
 
 const TICK: Duration = Duration::from_millis(40);
 
-pub fn player() -> AnyView {
+/// The Play button, and the player in its place once it is pressed.
+pub fn play() -> Part {
+    let start = || group("buttons play", vec![button("", "▶ Play", || app().is_playing.set(true))]);
+    several(vec![when(|| !app().is_playing.get(), start), when(|| app().is_playing.get(), lazy::player)])
+}
+
+pub fn player() -> Part {
     let app = app();
-    let (is_open, is_running, elapsed) =
-        (RwSignal::new(false), RwSignal::new(false), RwSignal::new(Seconds(0.0)));
+    let (is_running, elapsed) = (RwSignal::new(true), RwSignal::new(Seconds(0.0)));
     let is_over = move || elapsed.get() >= Timeline::longest(&app.now().estimates);
-    let stop = move || {
-        is_open.set(false);
-        is_running.set(false);
-        elapsed.set(Seconds(0.0));
-    };
-    // A run that was started for one scenario says nothing about the next.
-    effect(move || {
-        app.now();
-        stop();
-    });
     effect(move || {
         if is_running.get() {
             run(elapsed, is_over, is_running);
@@ -37,31 +34,26 @@ pub fn player() -> AnyView {
         if is_over() {
             elapsed.set(Seconds(0.0));
         }
-        is_open.set(true);
         is_running.set(!is_running.get());
     };
-    let label = Memo::new(move |_| {
-        String::from(if is_running.get() {
-            "Pause"
-        } else if is_open.get() && !is_over() {
-            "Resume"
-        } else {
-            "▶ Play"
-        })
-    });
+    let label = move || if is_running.get() { "Pause" } else if is_over() { "Play again" } else { "Resume" };
     let skip = move || elapsed.set(Timeline::next_event(&app.now().estimates, elapsed.get()));
-    let more =
-        move || several(vec![button("quiet", "Skip ahead", skip), button("quiet", "Close", stop)]);
+    let close = move || {
+        app.is_playing.set(false);
+        request_animation_frame(focus_first_button);
+    };
+    effect(focus_first_button);
     several(vec![
-        group(
-            "buttons play",
-            vec![
-                live(move || button("", &label.read(), toggle)),
-                when(move || is_open.get(), more),
-            ],
-        ),
-        when(move || is_open.get(), move || live(move || screens(app, elapsed.get()))),
+        group("buttons play", vec![live(move || button("", label(), toggle)), button("quiet", "Skip ahead", skip), button("quiet", "Close", close)]),
+        live(move || screens(app, elapsed.get())),
     ])
+}
+
+/// The button that was pressed is gone, so the one in its place takes the keyboard's focus.
+fn focus_first_button() {
+    if let Ok(Some(button)) = document().query_selector(".play button") {
+        let _ = button.unchecked_into::<web_sys::HtmlElement>().focus();
+    }
 }
 
 /// Advances `elapsed` by the clock, until the effect that called this runs again.
@@ -83,7 +75,7 @@ fn run(
     }
 }
 
-fn screens(app: App, elapsed: Seconds) -> AnyView {
+fn screens(app: App, elapsed: Seconds) -> Part {
     let now = app.now();
     let screen = |(index, name): (usize, String)| {
         let estimate = &now.estimates[index];

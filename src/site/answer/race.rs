@@ -1,15 +1,14 @@
 //! Several setups, a row each, over timelines on one axis.
 
-use leptos::prelude::*;
 use tokenpace::advise::compare;
 use tokenpace::print::duration;
 use tokenpace::report::timeline::Timeline;
 
 use super::figures::{fit, speed, time};
 use crate::state::App;
-use crate::widgets::{bar, button, group, key, nothing, several, span};
+use crate::widgets::{Part, bar, button, group, key, nothing, several, span};
 
-pub fn rows(app: App) -> AnyView {
+pub fn rows(app: App) -> Part {
     let now = app.now();
     let axis = Timeline::longest(&now.estimates);
     let row = |(index, name): (usize, String)| {

@@ -6,7 +6,7 @@ use tokenpace::print::percent;
 use tokenpace::report::notices;
 
 use crate::state::{App, app};
-use crate::widgets::{
+use crate::widgets::{Part, 
     bar, fold, group, heading, key, live, nothing, paragraph, section, several, span, when,
 };
 
@@ -18,7 +18,7 @@ const TOPICS: [(Topic, &str, &str); 4] = [
 ];
 const SHADES: [&str; 4] = ["shade-0", "shade-1", "shade-2", "shade-3"];
 
-pub fn working() -> AnyView {
+pub fn working() -> Part {
     let app = app();
     let steps = Memo::new(move |_| app.with(|_, setup, _| Estimate::explained(setup).1));
     let topic = move |(topic, title, class): (Topic, &'static str, &'static str)| {
@@ -63,7 +63,7 @@ pub fn working() -> AnyView {
     )
 }
 
-fn line(step: &Step) -> AnyView {
+fn line(step: &Step) -> Part {
     group(
         "step",
         vec![
@@ -76,7 +76,7 @@ fn line(step: &Step) -> AnyView {
 }
 
 /// Where one token's time goes.
-fn shares(app: App) -> AnyView {
+fn shares(app: App) -> Part {
     let shares = app
         .with(|_, _, estimate| estimate.writing.map(|phase| phase.spent.shares()))
         .unwrap_or_default();

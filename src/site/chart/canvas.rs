@@ -9,7 +9,7 @@ use web_sys::ResizeObserver;
 
 use super::plot::{Axes, Plot};
 use crate::browser;
-use crate::widgets::{button, effect};
+use crate::widgets::{IntoPart, Part, button, effect};
 
 #[derive(Clone, Copy)]
 pub struct Surface {
@@ -58,12 +58,12 @@ impl Surface {
         surface
     }
 
-    pub fn view(self) -> AnyView {
+    pub fn view(self) -> Part {
         view! { <canvas node_ref=self.canvas role="img" aria-label=self.description></canvas> }
-            .into_any()
+            .into_part()
     }
 
-    pub fn save_button(self) -> AnyView {
+    pub fn save_button(self) -> Part {
         button("quiet", "Save as PNG", move || {
             if let Some(Ok(url)) = self.canvas.get().map(|canvas| canvas.to_data_url()) {
                 browser::download("tokenpace.png", &url);

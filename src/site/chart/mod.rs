@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use tokenpace::advise::charts::{self, Chart, Hue};
 
 use crate::state::app;
-use crate::widgets::{
+use crate::widgets::{IntoPart, Part, 
     fold, group, heading, live, live_text, paragraph, section, status, table, when,
 };
 use canvas::Surface;
@@ -20,7 +20,7 @@ use plot::{Axes, Ink, Plot};
 const LABELS_WIDTH: f64 = 68.0;
 const MOST_CHARTS: usize = 3;
 
-pub fn charts() -> AnyView {
+pub fn charts() -> Part {
     let app = app();
     let charts = Memo::new(move |_| charts::all(&app.now().setups));
     let one = |place: usize| {
@@ -38,7 +38,7 @@ pub fn charts() -> AnyView {
 }
 
 /// Predicted against measured speeds. A perfect estimate lies on the diagonal.
-pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> AnyView {
+pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> Part {
     let span = plot::span_of(points.iter().flat_map(|point| [point.0, point.1]));
     let axes = Axes {
         x: span,
@@ -59,7 +59,7 @@ pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> AnyVie
     )
 }
 
-fn curves(chart: Memo<Chart>) -> AnyView {
+fn curves(chart: Memo<Chart>) -> Part {
     let pointer = RwSignal::new(None::<usize>);
     let pointed = move || pointer.get().filter(|place| *place < chart.read().xs.len());
     let place = move || pointed().or(chart.read().current);
@@ -99,7 +99,7 @@ fn curves(chart: Memo<Chart>) -> AnyView {
         "chart",
         vec![
             live(move || heading("", chart.read().title)),
-            canvas.into_any(),
+            canvas.into_part(),
             live(move || paragraph("read-out", &read_out(place()))),
             // Only what the visitor points at is spoken, and not every change of the setup.
             group("unseen", vec![status(live_text(move || read_out(pointed())))]),

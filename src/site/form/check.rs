@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use js_sys::Promise;
 use leptos::prelude::*;
 use tokenpace::advise::judge::{self, Finding, Standing};
 use tokenpace::advise::named;
@@ -12,9 +11,9 @@ use tokenpace::setup::Setup;
 use wasm_bindgen_futures::spawn_local;
 
 use super::intake::Intake;
-use crate::browser::{self, Importer};
+use crate::reading::{self, Failure};
 use crate::state::{App, app};
-use crate::widgets::{
+use crate::widgets::{Part, 
     button, chip, effect, fold, group, live, nothing, paragraph, paragraphs, several, span, status,
     when,
 };
@@ -24,28 +23,16 @@ const MOST_RUNS_OFFERED: usize = 24;
 #[derive(Clone, Copy)]
 struct Panel {
     app: App,
-    runs: RwSignal<Result<Vec<Run>, String>>,
+    runs: RwSignal<Result<Vec<Run>, Failure>>,
     chosen: RwSignal<usize>,
-    /// Counts readings, so that a slow one cannot overwrite a later one.
-    attempt: RwSignal<usize>,
 }
 
-pub fn panel() -> AnyView {
-    let panel = Panel {
-        app: app(),
-        runs: RwSignal::new(Ok(Vec::new())),
-        chosen: RwSignal::new(0),
-        attempt: RwSignal::new(0),
-    };
+pub fn check() -> Part {
+    let panel = Panel { app: app(), runs: RwSignal::new(Ok(Vec::new())), chosen: RwSignal::new(0) };
     let text = RwSignal::new(String::new());
-    effect(move || {
-        let text = text.get();
-        if text.trim().is_empty() {
-            panel.attempt.update(|attempt| *attempt += 1);
-            panel.runs.set(Ok(Vec::new()));
-        } else {
-            panel.read(Box::new(move |importer| importer.runs_from_text(&text)));
-        }
+    effect(move || match text.read().trim() {
+        "" => panel.show(Ok(Vec::new())),
+        text => panel.show(reading::runs_from_text(text)),
     });
     let intake = Intake {
         id: "own-run",
@@ -53,9 +40,7 @@ pub fn panel() -> AnyView {
         hint: "From llama.cpp, Ollama, MLX, vLLM or LM Studio. For a total, type “83 across 8”.",
         placeholder: "41.6 tok/s",
         text,
-        take_files: Rc::new(move |files| {
-            panel.read(Box::new(move |importer| importer.runs_from_file(&files[0])))
-        }),
+        take_files: Rc::new(move |files| spawn_local(async move { panel.show(reading::runs_from_files(files).await) })),
         buttons: Vec::new(),
     };
     let particulars = move || {
@@ -72,23 +57,16 @@ pub fn panel() -> AnyView {
 }
 
 impl Panel {
-    fn read(self, call: Box<dyn FnOnce(&Importer) -> Promise>) {
-        let attempt = self.attempt.get_untracked() + 1;
-        self.attempt.set(attempt);
-        spawn_local(async move {
-            let runs = browser::import(call).await;
-            if self.attempt.try_get() == Some(attempt) {
-                self.chosen.set(0);
-                self.runs.set(runs);
-            }
-        });
+    fn show(self, runs: Result<Vec<Run>, Failure>) {
+        self.chosen.try_set(0);
+        self.runs.try_set(runs);
     }
 
     fn run(self) -> Option<Run> {
         self.runs.read().as_ref().ok()?.get(self.chosen.get()).cloned()
     }
 
-    fn choices(self) -> AnyView {
+    fn choices(self) -> Part {
         let count = self.runs.read().as_ref().map_or(0, Vec::len);
         if count < 2 {
             return nothing();
@@ -111,8 +89,8 @@ impl Panel {
         )
     }
 
-    fn judgement(self) -> AnyView {
-        if let Err(refusal) = &*self.runs.read() {
+    fn judgement(self) -> Part {
+        if let Err(Failure(refusal)) = &*self.runs.read() {
             return paragraph("bad", refusal);
         }
         let (app, Some(run)) = (self.app, self.run()) else { return nothing() };
@@ -155,7 +133,7 @@ impl Panel {
     }
 }
 
-fn finding(finding: &Finding) -> AnyView {
+fn finding(finding: &Finding) -> Part {
     let class = if matches!(finding.standing, Standing::Slow | Standing::Impossible) {
         "finding bad"
     } else {
@@ -175,7 +153,7 @@ fn finding(finding: &Finding) -> AnyView {
     ])
 }
 
-fn particulars(run: &Run) -> AnyView {
+fn particulars(run: &Run) -> Part {
     let entry = |(name, value): (&str, Option<String>)| {
         group(
             "particular",

@@ -12,13 +12,13 @@ use tokenpace::setup::Setup;
 
 use super::picker;
 use crate::state::{App, app};
-use crate::widgets::{effect, group, labelled, live, nothing, span};
+use crate::widgets::{several, IntoPart, Part, effect, group, labelled, live, nothing, span};
 
-pub fn fields(class: &'static str, keys: &[Key]) -> AnyView {
+pub fn fields(class: &'static str, keys: &[Key]) -> Part {
     group(class, keys.iter().copied().map(field).collect())
 }
 
-pub fn field(key: Key) -> AnyView {
+pub fn field(key: Key) -> Part {
     let app = app();
     match key.field().kind {
         Kind::Model | Kind::Quant | Kind::Devices => picker::preset(key),
@@ -59,7 +59,7 @@ pub fn select(
     choices: Choices,
     current: Box<dyn Fn() -> Option<String> + Send + Sync>,
     choose: Rc<dyn Fn(Option<Value>)>,
-) -> AnyView {
+) -> Part {
     let (field, id) = (key.field(), format!("{place}-{}", key.name()));
     let unset = match key {
         Key::Vendor => Some(("", "Any")),
@@ -68,8 +68,8 @@ pub fn select(
     };
     let all = unset.into_iter().chain(choices.iter().copied());
     let first = unset.unwrap_or(choices[0]).0;
-    let options: Vec<AnyView> =
-        all.map(|(id, name)| view! { <option value=id>{name}</option> }.into_any()).collect();
+    let options: Vec<Part> =
+        all.map(|(id, name)| view! { <option value=id>{name}</option> }.into_part()).collect();
     let element = NodeRef::<leptos::html::Select>::new();
     // A value can only be set once the options are there.
     effect(move || {
@@ -86,10 +86,10 @@ pub fn select(
             aria-describedby=format!("{id}-hint")
             on:change=move |event| choose(Value::read(key, &event_target_value(&event)).ok().flatten())
         >
-            {options}
+            {several(options)}
         </select>
     };
-    labelled(&id, field.label, control.into_any(), span("", field.hint))
+    labelled(&id, field.label, control.into_part(), span("", field.hint))
 }
 
 /// What a typed field shows.
@@ -103,14 +103,14 @@ struct Look {
     replaced: Option<String>,
 }
 
-fn typed(app: App, key: Key) -> AnyView {
+fn typed(app: App, key: Key) -> Part {
     let (field, id) = (key.field(), format!("field-{}", key.name()));
     let look =
         Memo::new(move |_| app.with(|settings, setup, _| Look::new(app, key, settings, setup)));
     let put_back = live(move || match &look.read().replaced {
         Some(own) => {
             let label = format!("Put {} back to {own}", field.label);
-            view! { <button type="button" class="put-back" title=label.clone() aria-label=label on:click=move |_| app.choose(&Changes::default().without(key))>"↺"</button> }.into_any()
+            view! { <button type="button" class="put-back" title=label.clone() aria-label=label on:click=move |_| app.choose(&Changes::default().without(key))>"↺"</button> }.into_part()
         }
         None => nothing(),
     });
@@ -137,7 +137,7 @@ fn typed(app: App, key: Key) -> AnyView {
     labelled(
         &id,
         field.label,
-        group("box", vec![input.into_any(), span("unit", unit(key)), put_back]),
+        group("box", vec![input.into_part(), span("unit", unit(key)), put_back]),
         hint,
     )
 }

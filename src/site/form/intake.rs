@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use web_sys::{File, HtmlInputElement};
 
 use crate::browser::files_of;
-use crate::widgets::{labelled, span};
+use crate::widgets::{several, IntoPart, Part, labelled, span};
 
 pub struct Intake {
     pub id: &'static str,
@@ -17,11 +17,11 @@ pub struct Intake {
     pub text: RwSignal<String>,
     pub take_files: Rc<dyn Fn(Vec<File>)>,
     /// Buttons to show beside the one that chooses files.
-    pub buttons: Vec<AnyView>,
+    pub buttons: Vec<Part>,
 }
 
 impl Intake {
-    pub fn view(self) -> AnyView {
+    pub fn view(self) -> Part {
         let Self { id, text, take_files, .. } = self;
         let take_dropped = Rc::clone(&take_files);
         let drop = move |event: DragEvent| {
@@ -46,13 +46,13 @@ impl Intake {
         };
         view! {
             <div class="intake" on:dragover=|event| event.prevent_default() on:drop=drop>
-                {labelled(id, self.label, area.into_any(), span("", self.hint))}
+                {labelled(id, self.label, area.into_part(), span("", self.hint))}
                 <div class="buttons">
-                    {self.buttons}
+                    {several(self.buttons)}
                     <label class="button">"Choose a file" <input type="file" class="unseen" id=format!("{id}-file") multiple on:change=choose /></label>
                 </div>
             </div>
         }
-        .into_any()
+        .into_part()
     }
 }

@@ -13,11 +13,14 @@ use tokenpace::print::count;
 use tokenpace::report::words;
 use tokenpace::scenario::{Changes, Key};
 
+use crate::lazy;
 use crate::state::{App, app};
-use crate::widgets::{
+use crate::widgets::{IntoPart, Part, 
     button, chip, details, effect, group, link, live, live_text, nothing, paragraph, section,
     several, span, when,
 };
+pub use check::check;
+pub use own_model::own_model;
 pub use field::{field, fields, select};
 
 const FOLDS: [(&str, &[Key]); 6] = [
@@ -54,15 +57,15 @@ const FOLDS: [(&str, &[Key]); 6] = [
 ];
 const KNOWN_SPEEDS: &[Key] = &[Key::Decode, Key::Prefill, Key::Latency, Key::Load, Key::Label];
 
-pub fn form() -> AnyView {
+pub fn form() -> Part {
     let app = app();
     let has_machine = move || app.with(|_, setup, _| setup.machine.is_some());
     let one_line =
         live_text(move || app.with(|_, setup, estimate| words::verdict(setup, estimate).0));
     let folds = FOLDS.iter().map(|(title, keys)| fold_of(app, title, keys));
     let own = [
-        ("Import a model", own_model::panel as fn() -> AnyView),
-        ("Check my own run", check::panel),
+        ("Import a model", lazy::own_model as fn() -> Part),
+        ("Check my own run", lazy::check),
     ]
     .map(|(title, panel)| kept_fold(title, panel));
     let parts = vec![
@@ -107,11 +110,11 @@ pub fn form() -> AnyView {
         ),
         group("folds", folds.chain(own).collect()),
     ];
-    view! { <div id="inputs" role="region" aria-label="Inputs">{parts}</div> }.into_any()
+    view! { <div id="inputs" role="region" aria-label="Inputs">{several(parts)}</div> }.into_part()
 }
 
 /// In a comparison, which setup the form edits.
-fn tabs(app: App) -> AnyView {
+fn tabs(app: App) -> Part {
     let (setups, selected) = (app.now().setups.len(), app.selected());
     if setups == 1 || crate::page::current_view(app) != "calculator" {
         return nothing();
@@ -130,7 +133,7 @@ fn tabs(app: App) -> AnyView {
     )
 }
 
-fn memory_sizes(app: App) -> AnyView {
+fn memory_sizes(app: App) -> Part {
     app.with(|settings, setup, _| {
         let device = setup
             .machine
@@ -154,7 +157,7 @@ fn memory_sizes(app: App) -> AnyView {
     })
 }
 
-fn workloads(app: App) -> AnyView {
+fn workloads(app: App) -> Part {
     let work = app.now().setups[0].work;
     let workload = |workload: &'static tokenpace::catalog::Workload| {
         let changes = presets::workload(workload);
@@ -170,12 +173,12 @@ fn workloads(app: App) -> AnyView {
 }
 
 /// Where the chosen presets' figures come from, and which of them are weak.
-fn sources(app: App) -> AnyView {
+fn sources(app: App) -> Part {
     let line = |name: &str, source: &Source| {
         let name = source.urls.first().map_or_else(|| span("", name), |url| link(name, url));
         several(vec![name, span("", &format!(". {} ", source.doubts().join(" ")))])
     };
-    let lines: Vec<AnyView> = app.with(|_, setup, _| {
+    let lines: Vec<Part> = app.with(|_, setup, _| {
         let model = setup
             .model
             .iter()
@@ -202,7 +205,7 @@ fn sources(app: App) -> AnyView {
 }
 
 /// A fold of fields. Closed, it names those that are not at their defaults.
-fn fold_of(app: App, title: &'static str, keys: &'static [Key]) -> AnyView {
+fn fold_of(app: App, title: &'static str, keys: &'static [Key]) -> Part {
     let changed = live(move || {
         let named: Vec<String> =
             keys.iter().filter_map(|key| field::departure(app, *key)).collect();
@@ -217,7 +220,7 @@ fn fold_of(app: App, title: &'static str, keys: &'static [Key]) -> AnyView {
 }
 
 /// A fold that is built when it is first opened, and keeps what was typed into it after that.
-fn kept_fold(title: &'static str, panel: fn() -> AnyView) -> AnyView {
+fn kept_fold(title: &'static str, panel: fn() -> Part) -> Part {
     let is_open = RwSignal::new(false);
     let was_opened = Memo::new(move |before| is_open.get() || before == Some(&true));
     details(span("", title), when(move || was_opened.get(), panel), is_open)

@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use js_sys::Promise;
 use leptos::prelude::*;
 use tokenpace::import::Imported;
 use tokenpace::print::count;
@@ -11,9 +10,9 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::AbortController;
 
 use super::intake::Intake;
-use crate::browser::{self, Importer};
+use crate::reading::{self, Failure};
 use crate::state::{App, app};
-use crate::widgets::{button, live, paragraph, paragraphs, several, status, when};
+use crate::widgets::{Part, button, live, paragraph, paragraphs, several, status, when};
 
 #[derive(Clone, Copy)]
 struct Panel {
@@ -27,7 +26,7 @@ struct Panel {
     fetching: StoredValue<Option<AbortController>, LocalStorage>,
 }
 
-pub fn panel() -> AnyView {
+pub fn own_model() -> Part {
     let panel = Panel {
         app: app(),
         progress: RwSignal::default(),
@@ -37,18 +36,14 @@ pub fn panel() -> AnyView {
         fetching: StoredValue::new_local(None),
     };
     let text = RwSignal::new(String::new());
-    let report = browser::callback(move |message| {
+    let report = move |message| {
         if !panel.progress.read().is_empty() {
-            panel.progress.set(message.as_string().unwrap_or_default());
+            panel.progress.set(message);
         }
-    });
+    };
     let from_text = move || {
-        let (Ok(controller), text, report) = (AbortController::new(), text.get(), report.clone())
-        else {
-            return;
-        };
-        let signal = controller.signal();
-        panel.import(Box::new(move |importer| importer.model_from_text(&text, &signal, &report)));
+        let Ok(controller) = AbortController::new() else { return };
+        panel.import(reading::model_from_text(text.get(), controller.signal(), report));
         panel.fetching.set_value(Some(controller));
     };
     let intake = Intake {
@@ -57,9 +52,7 @@ pub fn panel() -> AnyView {
         hint: "Or drop a config.json or GGUF here. Files never leave your machine; only an id or a link contacts huggingface.co.",
         placeholder: "Qwen/Qwen3-8B",
         text,
-        take_files: Rc::new(move |files| {
-            panel.import(Box::new(move |importer| importer.model_from_files(files)))
-        }),
+        take_files: Rc::new(move |files| panel.import(reading::model_from_files(files))),
         buttons: vec![
             button("primary", "Import", from_text),
             when(
@@ -79,19 +72,19 @@ pub fn panel() -> AnyView {
 }
 
 impl Panel {
-    fn import(self, call: Box<dyn FnOnce(&Importer) -> Promise>) {
+    fn import(self, reading: impl Future<Output = Result<Imported, Failure>> + 'static) {
         self.cancel();
         let attempt = self.attempt.get();
         self.progress.set("Reading…".into());
         spawn_local(async move {
-            let outcome: Result<Imported, String> = browser::import(call).await;
+            let outcome = reading.await;
             if self.attempt.try_get() != Some(attempt) {
                 return;
             }
             self.progress.set(String::new());
             match outcome {
                 Ok(imported) => self.adopt(imported),
-                Err(refusal) => self.refusal.set(format!("{refusal} Your setup is unchanged.")),
+                Err(Failure(refusal)) => self.refusal.set(format!("{refusal} Your setup is unchanged.")),
             }
         });
     }

@@ -10,16 +10,16 @@ use tokenpace::setup::Setup;
 
 use crate::browser;
 use crate::state::{App, app};
-use crate::widgets::{group, labelled, live, several, span};
+use crate::widgets::{IntoPart, Part, group, labelled, live, several, span};
 
 /// The picker for a model, a quant or a device.
-pub fn preset(key: Key) -> AnyView {
+pub fn preset(key: Key) -> Part {
     let field = key.field();
     Picker::new(Some(key), field.name).view(field.label, field.hint, "Search")
 }
 
 /// The picker that adds a setup to the comparison.
-pub fn rival() -> AnyView {
+pub fn rival() -> Part {
     Picker::new(None, "compare").view("Compare with", "Another machine, or an API", "+ Add")
 }
 
@@ -50,7 +50,7 @@ impl Picker {
         Self { app, key, name, typed, is_open, active: RwSignal::new(0), offers }
     }
 
-    fn view(self, label: &'static str, hint: &'static str, placeholder: &'static str) -> AnyView {
+    fn view(self, label: &'static str, hint: &'static str, placeholder: &'static str) -> Part {
         let id = format!("field-{}", self.name);
         let is_listing = move || !self.offers.read().is_empty();
         let select_all =
@@ -95,13 +95,13 @@ impl Picker {
             None if self.is_open.get() && !is_listing() => span("", "No preset matches"),
             None => span("", hint),
         });
-        labelled(&id, label, group("box picker", vec![input.into_any(), list.into_any()]), hint)
+        labelled(&id, label, group("box picker", vec![input.into_part(), list.into_part()]), hint)
     }
 
-    fn option(self, place: usize, offer: &Offer) -> AnyView {
+    fn option(self, place: usize, offer: &Offer) -> Part {
         let parts = vec![span("", &offer.name), span("muted", &offer.detail)];
         let is_active = move || Some(if self.active.get() == place { "true" } else { "false" });
-        view! { <li role="option" id=self.option_id(place) aria-selected=is_active on:click=move |_| self.take(place)>{parts}</li> }.into_any()
+        view! { <li role="option" id=self.option_id(place) aria-selected=is_active on:click=move |_| self.take(place)>{several(parts)}</li> }.into_part()
     }
 
     fn option_id(self, place: usize) -> String {

@@ -1,22 +1,51 @@
 //! How wrong the estimates are, run by run.
 
+use std::sync::OnceLock;
+
 use leptos::prelude::*;
+use tokenpace::advise::nearby;
 use tokenpace::advise::charts::Hue;
 use tokenpace::report::accuracy::Evidence;
 
-use super::with_evidence;
+use crate::browser::fetch;
+use crate::lazy::once_loaded;
+use crate::state::app;
 use crate::chart::scatter;
-use crate::widgets::{fold, group, paragraph, section, several, table, text_box};
+use crate::widgets::{IntoPart, Part, fold, group, paragraph, section, several, table, text_box};
 
-pub fn accuracy() -> AnyView {
-    group("sheet", vec![with_evidence(Box::new(content))])
+const NEARBY_RUNS: usize = 8;
+
+pub fn accuracy() -> Part {
+    group("sheet", vec![with_evidence(content)])
 }
 
-fn content(evidence: &'static Evidence) -> AnyView {
+pub fn nearby_runs() -> Part {
+    with_evidence(|evidence| {
+        let nearest = || app().with(|_, setup, _| evidence.table("Measured runs", &nearby::nearest(setup, &evidence.runs, NEARBY_RUNS)));
+        let lead = "Published timings, with our error on each when its device is left out of the fit.";
+        several(vec![paragraph("lead", lead), table(&[], nearest)])
+    })
+}
+
+fn with_evidence(render: fn(&'static Evidence) -> Part) -> Part {
+    once_loaded(Box::new(move || Box::pin(async move { evidence().await.map(|evidence| Box::new(move || render(evidence)) as _) })))
+}
+
+async fn evidence() -> Option<&'static Evidence> {
+    static EVIDENCE: OnceLock<Evidence> = OnceLock::new();
+    if EVIDENCE.get().is_none() {
+        let [measurements, credits, accuracy] = Evidence::FILES;
+        let evidence = Evidence::read([&fetch(measurements).await?, &fetch(credits).await?, &fetch(accuracy).await?])?;
+        EVIDENCE.get_or_init(|| evidence);
+    }
+    EVIDENCE.get()
+}
+
+fn content(evidence: &'static Evidence) -> Part {
     let (headline, method) = evidence.summary();
     let filter = RwSignal::new(String::new());
     several(vec![
-        view! { <h2 class="verdict">{headline}</h2> }.into_any(),
+        view! { <h2 class="verdict">{headline}</h2> }.into_part(),
         paragraph("because", &method),
         group(
             "charts",

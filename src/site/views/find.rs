@@ -8,7 +8,7 @@ use tokenpace::scenario::{Changes, Key, Settings};
 use crate::form::fields;
 use crate::page::current_view;
 use crate::state::{App, app};
-use crate::widgets::{Action, chip, group, live, paragraph, section, several, table, when};
+use crate::widgets::{Part, Action, chip, group, live, paragraph, section, several, table, when};
 
 const QUESTIONS: [(&str, &str); 3] = [
     ("find", "Hardware for this model"),
@@ -19,10 +19,10 @@ const TARGETS: [Key; 5] = [Key::MinDecode, Key::MaxWait, Key::MaxMemory, Key::Ve
 
 const ACTIONS: &[Action] = &[
     ("Open", |app, changes| app.choose(&changes.clone().without(Key::View))),
-    ("Compare", App::compare),
+    ("Compare", |app, changes| app.compare(changes)),
 ];
 
-pub fn find() -> AnyView {
+pub fn find() -> Part {
     let app = app();
     let question = move |(view, name): (&'static str, &str)| {
         chip(name, current_view(app) == view, move || app.choose(&Changes::of(Key::View, view)))
@@ -60,7 +60,7 @@ pub fn find() -> AnyView {
     )
 }
 
-fn results(app: App, targets: &[Key], search: fn(&Settings) -> Found) -> AnyView {
+fn results(app: App, targets: &[Key], search: fn(&Settings) -> Found) -> Part {
     let found = Memo::new(move |_| app.with(|settings, _, _| search(settings)));
     several(vec![
         fields("fields offered", targets),

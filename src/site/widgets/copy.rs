@@ -7,15 +7,15 @@ use leptos::html::Textarea;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
-use super::{button, effect, group, several, span, status, when};
+use super::{IntoPart, Part, button, effect, group, several, span, status, when};
 use crate::browser;
 
 pub fn copy_button(
     class: &'static str,
     label: &'static str,
     text: impl Fn() -> String + 'static,
-) -> AnyView {
-    fn boxed(class: &'static str, label: &'static str, text: Rc<dyn Fn() -> String>) -> AnyView {
+) -> Part {
+    fn boxed(class: &'static str, label: &'static str, text: Rc<dyn Fn() -> String>) -> Part {
         let (is_copied, refused) = (RwSignal::new(false), RwSignal::new(String::new()));
         let copy = move || {
             let text = text();
@@ -35,7 +35,7 @@ pub fn copy_button(
 }
 
 /// While there is any text, shows it selected, for the visitor to copy by hand.
-pub fn selected_text(text: RwSignal<String>) -> AnyView {
+pub fn selected_text(text: RwSignal<String>) -> Part {
     when(
         move || !text.read().is_empty(),
         move || {
@@ -50,7 +50,7 @@ pub fn selected_text(text: RwSignal<String>) -> AnyView {
             let shown = view! { <label>"The browser refused. Copy it from here:" <textarea node_ref=area readonly rows="3"></textarea></label> };
             group(
                 "refused",
-                vec![shown.into_any(), button("quiet", "Done", move || text.set(String::new()))],
+                vec![shown.into_part(), button("quiet", "Done", move || text.set(String::new()))],
             )
         },
     )

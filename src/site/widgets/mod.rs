@@ -4,6 +4,7 @@
 //! the browser loads each piece once however often it is used.
 
 mod copy;
+mod part;
 mod table;
 
 use std::rc::Rc;
@@ -12,29 +13,30 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 pub use copy::{copy_button, selected_text};
+pub use part::{IntoPart, Part};
 pub use table::{Action, table};
 
-type Render = Arc<dyn Fn() -> AnyView + Send + Sync>;
+type Render = Arc<dyn Fn() -> Part + Send + Sync>;
 
 /// A part of the page that follows the signals that it reads.
-pub fn live(render: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
-    fn boxed(render: Render) -> AnyView {
-        (move || render()).into_any()
+pub fn live(render: impl Fn() -> Part + Send + Sync + 'static) -> Part {
+    fn boxed(render: Render) -> Part {
+        (move || render().into_render()).into_part()
     }
     boxed(Arc::new(render))
 }
 
 /// Text that follows the signals that it reads.
-pub fn live_text(text: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
-    live(move || text().into_any())
+pub fn live_text(text: impl Fn() -> String + Send + Sync + 'static) -> Part {
+    live(move || text().into_part())
 }
 
 /// A part that is built when `is_shown` turns true, and keeps its state while that stays so.
 pub fn when(
     is_shown: impl Fn() -> bool + Send + Sync + 'static,
-    render: impl Fn() -> AnyView + Send + Sync + 'static,
-) -> AnyView {
-    fn boxed(is_shown: Box<dyn Fn() -> bool + Send + Sync>, render: Render) -> AnyView {
+    render: impl Fn() -> Part + Send + Sync + 'static,
+) -> Part {
+    fn boxed(is_shown: Box<dyn Fn() -> bool + Send + Sync>, render: Render) -> Part {
         let is_shown = Memo::new(move |_| is_shown());
         live(move || if is_shown.get() { untrack(|| render()) } else { nothing() })
     }
@@ -49,56 +51,56 @@ pub fn effect(run: impl Fn() + 'static) {
     boxed(Box::new(run));
 }
 
-pub fn nothing() -> AnyView {
-    ().into_any()
+pub fn nothing() -> Part {
+    ().into_part()
 }
 
-pub fn several(parts: Vec<AnyView>) -> AnyView {
-    parts.into_any()
+pub fn several(parts: Vec<Part>) -> Part {
+    parts.into_iter().map(Part::into_render).collect::<Vec<_>>().into_part()
 }
 
-pub fn group(class: &'static str, parts: Vec<AnyView>) -> AnyView {
-    view! { <div class=class>{parts}</div> }.into_any()
+pub fn group(class: &'static str, parts: Vec<Part>) -> Part {
+    view! { <div class=class>{several(parts)}</div> }.into_part()
 }
 
-pub fn section(id: &'static str, title: &'static str, parts: Vec<AnyView>) -> AnyView {
-    view! { <section id=id><h2>{title}</h2>{parts}</section> }.into_any()
+pub fn section(id: &'static str, title: &'static str, parts: Vec<Part>) -> Part {
+    view! { <section id=id><h2>{title}</h2>{several(parts)}</section> }.into_part()
 }
 
-pub fn heading(class: &'static str, title: &str) -> AnyView {
-    view! { <h3 class=class>{title.to_owned()}</h3> }.into_any()
+pub fn heading(class: &'static str, title: &str) -> Part {
+    view! { <h3 class=class>{title.to_owned()}</h3> }.into_part()
 }
 
-pub fn paragraph(class: &'static str, text: &str) -> AnyView {
-    view! { <p class=class>{text.to_owned()}</p> }.into_any()
+pub fn paragraph(class: &'static str, text: &str) -> Part {
+    view! { <p class=class>{text.to_owned()}</p> }.into_part()
 }
 
-pub fn paragraphs(class: &'static str, texts: &[String]) -> AnyView {
+pub fn paragraphs(class: &'static str, texts: &[String]) -> Part {
     several(texts.iter().map(|text| paragraph(class, text)).collect())
 }
 
-pub fn span(class: &'static str, text: &str) -> AnyView {
-    view! { <span class=class>{text.to_owned()}</span> }.into_any()
+pub fn span(class: &'static str, text: &str) -> Part {
+    view! { <span class=class>{text.to_owned()}</span> }.into_part()
 }
 
 /// A link to another site opens in a new tab, so that it also works from an embed.
-pub fn link(text: &str, href: &str) -> AnyView {
+pub fn link(text: &str, href: &str) -> Part {
     let target = href.starts_with("http").then_some("_blank");
     view! { <a href=href.to_owned() target=target rel="noreferrer">{text.to_owned()}</a> }
-        .into_any()
+        .into_part()
 }
 
 /// What a screen reader says whenever it changes.
-pub fn status(content: AnyView) -> AnyView {
-    view! { <div class="status" role="status">{content}</div> }.into_any()
+pub fn status(content: Part) -> Part {
+    view! { <div class="status" role="status">{content}</div> }.into_part()
 }
 
-pub fn button(class: &'static str, label: &str, act: impl Fn() + 'static) -> AnyView {
+pub fn button(class: &'static str, label: &str, act: impl Fn() + 'static) -> Part {
     any_button(class, label, None, Rc::new(act))
 }
 
 /// One of a row of buttons, of which the current one is pressed.
-pub fn chip(label: &str, is_pressed: bool, act: impl Fn() + 'static) -> AnyView {
+pub fn chip(label: &str, is_pressed: bool, act: impl Fn() + 'static) -> Part {
     any_button("chip", label, Some(if is_pressed { "true" } else { "false" }), Rc::new(act))
 }
 
@@ -107,17 +109,17 @@ fn any_button(
     label: &str,
     pressed: Option<&'static str>,
     act: Rc<dyn Fn()>,
-) -> AnyView {
-    view! { <button type="button" class=class aria-pressed=pressed on:click=move |_| act()>{label.to_owned()}</button> }.into_any()
+) -> Part {
+    view! { <button type="button" class=class aria-pressed=pressed on:click=move |_| act()>{label.to_owned()}</button> }.into_part()
 }
 
 /// A fold whose content is built, and kept up to date, only while it is open.
-pub fn fold(title: &'static str, render: impl Fn() -> AnyView + Send + Sync + 'static) -> AnyView {
+pub fn fold(title: &'static str, render: impl Fn() -> Part + Send + Sync + 'static) -> Part {
     let is_open = RwSignal::new(false);
     details(span("", title), when(move || is_open.get(), render), is_open)
 }
 
-pub fn details(summary: AnyView, content: AnyView, is_open: RwSignal<bool>) -> AnyView {
+pub fn details(summary: Part, content: Part, is_open: RwSignal<bool>) -> Part {
     let follow =
         move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
     view! {
@@ -126,25 +128,25 @@ pub fn details(summary: AnyView, content: AnyView, is_open: RwSignal<bool>) -> A
             <div class="folded">{content}</div>
         </details>
     }
-    .into_any()
+    .into_part()
 }
 
 /// A bar of parts, each with its class and its share of the bar's length.
-pub fn bar(parts: &[(&'static str, f64)]) -> AnyView {
+pub fn bar(parts: &[(&'static str, f64)]) -> Part {
     // Setting a property is allowed where a strict Content-Security-Policy forbids a style attribute.
     let part = |&(class, share): &(&'static str, f64)| {
-        view! { <span class=class style:width=format!("{:.2}%", share * 100.0)></span> }.into_any()
+        view! { <span class=class style:width=format!("{:.2}%", share * 100.0)></span> }.into_part()
     };
     group("bar", parts.iter().filter(|(_, share)| *share > 0.0).map(part).collect())
 }
 
 /// An entry in a bar's legend.
-pub fn key(class: &'static str, text: &str) -> AnyView {
+pub fn key(class: &'static str, text: &str) -> Part {
     group("key", vec![span(class, ""), span("", text)])
 }
 
 /// A control under its label, above its hint.
-pub fn labelled(id: &str, label: &str, control: AnyView, hint: AnyView) -> AnyView {
+pub fn labelled(id: &str, label: &str, control: Part, hint: Part) -> Part {
     view! {
         <div class="field">
             <label for=id.to_owned()>{label.to_owned()}</label>
@@ -152,26 +154,26 @@ pub fn labelled(id: &str, label: &str, control: AnyView, hint: AnyView) -> AnyVi
             <div class="hint" id=format!("{id}-hint") aria-live="polite">{hint}</div>
         </div>
     }
-    .into_any()
+    .into_part()
 }
 
 /// A box for text that is not part of the scenario.
-pub fn text_box(id: &'static str, label: &str, hint: &str, text: RwSignal<String>) -> AnyView {
+pub fn text_box(id: &'static str, label: &str, hint: &str, text: RwSignal<String>) -> Part {
     let input = view! {
         <input id=id type="text" autocomplete="off" aria-describedby=format!("{id}-hint") prop:value=move || text.get() on:input=move |event| text.set(event_target_value(&event)) />
     };
-    labelled(id, label, input.into_any(), span("", hint))
+    labelled(id, label, input.into_part(), span("", hint))
 }
 
-pub fn tick_box(label: &str, is_ticked: bool, set: impl Fn(bool) + 'static) -> AnyView {
-    fn boxed(label: &str, is_ticked: bool, set: Rc<dyn Fn(bool)>) -> AnyView {
+pub fn tick_box(label: &str, is_ticked: bool, set: impl Fn(bool) + 'static) -> Part {
+    fn boxed(label: &str, is_ticked: bool, set: Rc<dyn Fn(bool)>) -> Part {
         view! {
             <label class="tick">
                 <input type="checkbox" prop:checked=is_ticked on:change=move |event| set(event_target_checked(&event)) />
                 {label.to_owned()}
             </label>
         }
-        .into_any()
+        .into_part()
     }
     boxed(label, is_ticked, Rc::new(set))
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use tokenpace::report::{Row, Table};
 use tokenpace::scenario::Changes;
 
-use super::{button, copy_button, group, link, live, nothing, several, span, when};
+use super::{IntoPart, Part, button, copy_button, group, link, live, nothing, several, span, when};
 use crate::browser;
 use crate::state::{App, app};
 
@@ -17,11 +17,11 @@ const ROWS_MORE: usize = 100;
 pub fn table(
     actions: &'static [Action],
     source: impl Fn() -> Table + Send + Sync + 'static,
-) -> AnyView {
+) -> Part {
     boxed(actions, Box::new(source))
 }
 
-fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync>) -> AnyView {
+fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync>) -> Part {
     let app = app();
     let table = Memo::new(move |_| source());
     let shown = RwSignal::new(ROWS_AT_FIRST);
@@ -53,7 +53,7 @@ fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync
     ])
 }
 
-fn grid(app: App, table: &Table, shown: usize, actions: &'static [Action]) -> AnyView {
+fn grid(app: App, table: &Table, shown: usize, actions: &'static [Action]) -> Part {
     if table.rows.is_empty() {
         return super::paragraph("muted", "None.");
     }
@@ -71,24 +71,24 @@ fn grid(app: App, table: &Table, shown: usize, actions: &'static [Action]) -> An
         })
         .collect();
     let heading = |(name, class): (&&'static str, &&'static str)| {
-        view! { <th scope="col" class=*class>{*name}</th> }.into_any()
+        view! { <th scope="col" class=*class>{*name}</th> }.into_part()
     };
-    let mut headings: Vec<AnyView> = table.columns.iter().zip(&classes).map(heading).collect();
+    let mut headings: Vec<Part> = table.columns.iter().zip(&classes).map(heading).collect();
     headings.extend(actions.iter().skip(1).map(|_| cell("", nothing())));
-    let rows: Vec<AnyView> =
+    let rows: Vec<Part> =
         table.rows.iter().take(shown).map(|row| self::row(app, row, &classes, actions)).collect();
     view! {
         <div class="scroller" tabindex="0" role="group" aria-label=table.title.clone()>
             <table>
-                <thead><tr>{headings}</tr></thead>
-                <tbody>{rows}</tbody>
+                <thead><tr>{several(headings)}</tr></thead>
+                <tbody>{several(rows)}</tbody>
             </table>
         </div>
     }
-    .into_any()
+    .into_part()
 }
 
-fn row(app: App, row: &Row, classes: &[&'static str], actions: &'static [Action]) -> AnyView {
+fn row(app: App, row: &Row, classes: &[&'static str], actions: &'static [Action]) -> Part {
     let act = |class, label: &str, action: fn(App, &Changes)| {
         let changes = row.choice.clone().unwrap_or_default();
         button(class, label, move || action(app, &changes))
@@ -101,7 +101,7 @@ fn row(app: App, row: &Row, classes: &[&'static str], actions: &'static [Action]
         (None, Some((_, action))) if column == 0 => act("row-choice", text, *action),
         _ => span(if text == "Too big" { "bad" } else { "" }, text),
     };
-    let mut cells: Vec<AnyView> = row
+    let mut cells: Vec<Part> = row
         .cells
         .iter()
         .enumerate()
@@ -110,9 +110,9 @@ fn row(app: App, row: &Row, classes: &[&'static str], actions: &'static [Action]
     cells.extend(
         actions.iter().skip(1).map(|(label, action)| cell("action", act("quiet", label, *action))),
     );
-    view! { <tr aria-current=row.is_current.then_some("true")>{cells}</tr> }.into_any()
+    view! { <tr aria-current=row.is_current.then_some("true")>{several(cells)}</tr> }.into_part()
 }
 
-fn cell(class: &'static str, content: AnyView) -> AnyView {
-    view! { <td class=class>{content}</td> }.into_any()
+fn cell(class: &'static str, content: Part) -> Part {
+    view! { <td class=class>{content}</td> }.into_part()
 }

@@ -1,6 +1,6 @@
 //! Fetching a config or a GGUF header from the Hugging Face Hub, and never a whole model.
 
-use js_sys::{Function, Uint8Array};
+use js_sys::Uint8Array;
 use tokenpace::import::hub::{self, Location, Target};
 use tokenpace::import::{Imported, config, gguf};
 use wasm_bindgen::prelude::*;
@@ -10,7 +10,7 @@ use web_sys::{
     RequestCredentials, RequestInit, Response,
 };
 
-use crate::Failure;
+use super::Failure;
 
 const MOST_LISTING_PAGES: usize = 10;
 const MOST_LISTING_BYTES: usize = 4 << 20;
@@ -18,7 +18,7 @@ const MOST_LISTING_BYTES: usize = 4 << 20;
 pub async fn model(
     text: &str,
     cancel: AbortSignal,
-    progress: Function,
+    progress: Box<dyn Fn(String)>,
 ) -> Result<Imported, Failure> {
     let hub = Hub { location: Location::parse(text)?, cancel, progress };
     let mut imported = match hub.location.target() {
@@ -33,12 +33,12 @@ pub async fn model(
 struct Hub {
     location: Location,
     cancel: AbortSignal,
-    progress: Function,
+    progress: Box<dyn Fn(String)>,
 }
 
 impl Hub {
     async fn config(&self, path: &str) -> Result<Imported, Failure> {
-        self.report(&format!("Fetching {path}…"));
+        (self.progress)(format!("Fetching {path}…"));
         let response = self.get(&self.location.file_url(path), None).await?;
         // A repository of GGUF files often has no config.
         if header(&response, "x-error-code").as_deref() == Some("EntryNotFound") {
@@ -48,7 +48,7 @@ impl Hub {
     }
 
     async fn any_gguf(&self) -> Result<Imported, Failure> {
-        self.report("Listing its files…");
+        (self.progress)("Listing its files…".into());
         let (mut pages, mut next) = (Vec::new(), Some(self.location.listing_url()));
         while let Some(url) = next.filter(|_| pages.len() < MOST_LISTING_PAGES) {
             let response = accepted(self.get(&url, None).await?)?;
@@ -69,7 +69,7 @@ impl Hub {
     async fn header(&self, path: &str) -> Result<gguf::Header, Failure> {
         let (url, mut reader, mut start) = (self.location.file_url(path), None, 0);
         loop {
-            self.report(&format!("Reading the header of {path}: {} MB so far…", start / 1_000_000));
+            (self.progress)(format!("Reading the header of {path}: {} MB so far…", start / 1_000_000));
             let response = self
                 .get(&url, Some(format!("bytes={start}-{}", start + gguf::SLICE_BYTES - 1)))
                 .await?;
@@ -110,10 +110,6 @@ impl Hub {
             .await
             .map_err(offline)?
             .unchecked_into())
-    }
-
-    fn report(&self, message: &str) {
-        let _ = self.progress.call1(&JsValue::NULL, &message.into());
     }
 }
 
