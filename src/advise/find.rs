@@ -48,8 +48,12 @@ pub fn hardware(settings: &Settings, devices: &'static [Device]) -> Found {
                 .bytes()
                 .take(2)
                 .fold(0.0, |key, byte| key * 256.0 + f64::from(byte.to_ascii_lowercase())),
-            // Counting the RAM that it leans on keeps a 6 GB card from heading every list.
-            _ => machine.memory()?.0 + if trial.offloads() { machine.ram.memory?.0 } else { 0.0 },
+            Some("memory") => machine.memory()?.0,
+            // The fewest devices, with offload as half of one, and among equals the least memory.
+            _ => {
+                (machine.count() + if trial.offloads() { 0.5 } else { 0.0 }) * 1e15
+                    + machine.memory()?.0
+            }
         })
     };
     found("Machine", trials, &name, &sort_key)

@@ -6,6 +6,8 @@ use crate::scenario::{Changes, Key, Value};
 
 /// Two counts of one model's weights agree to within this share.
 const SAME_SIZE: f64 = 0.004;
+/// A family's name has at least this many letters.
+const FEWEST_LETTERS: usize = 3;
 
 /// The changes that make a setup the one that the log describes.
 pub fn setup_of(run: &Run) -> Changes {
@@ -50,11 +52,17 @@ fn model_named(text: &str, params: Option<f64>) -> Option<&'static Model> {
             params.is_none_or(|params| (model.shape.params / params - 1.0).abs() < SAME_SIZE)
         })
     };
-    let same_family =
-        |model: &&Model| params.is_some() && fold(text).contains(&fold(&model.id)[..3]);
-    catalog::find(models, text)
-        .or_else(|| mentioned(same_size(), text))
-        .or_else(|| same_size().rfind(same_family))
+    let folded = fold(text);
+    let letters_shared = |model: &&Model| {
+        let id = fold(&model.id);
+        (FEWEST_LETTERS..=id.len()).take_while(|length| folded.contains(&id[..*length])).count()
+    };
+    let of_family = || {
+        same_size()
+            .filter(|model| params.is_some() && letters_shared(model) > 0)
+            .max_by_key(letters_shared)
+    };
+    catalog::find(models, text).or_else(|| mentioned(same_size(), text)).or_else(of_family)
 }
 
 /// The preset with the longest name that is a run of whole words of `text`.

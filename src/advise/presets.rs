@@ -64,8 +64,8 @@ pub fn rivals(text: &str, first: &Settings) -> Vec<Offer> {
             .and_maybe(Key::Runtime, kept.map(|runtime| runtime.id().into()))
     });
     let copy = Offer {
-        name: "A copy of this setup".into(),
-        detail: "to change its model, quant or runtime".into(),
+        name: "A copy".into(),
+        detail: "for another model or runtime".into(),
         changes: Changes::default(),
     };
     let named = [copy, known_speeds()].into_iter();
@@ -145,7 +145,7 @@ fn devices(text: &str, choose: &dyn Fn(&'static Device) -> Changes) -> Vec<Offer
     let lower = text.to_ascii_lowercase();
     let words: Vec<&str> = lower.split(' ').filter(|word| *word != "gb").collect();
     let sized = words.iter().enumerate().flat_map(|(place, word)| {
-        let size = word.trim_end_matches("gb").parse::<f64>().ok();
+        let size = word.trim_end_matches("gb").parse::<u16>().ok().map(f64::from);
         let rest = [&words[..place], &words[place + 1..]].concat().join(" ");
         let found = size.map(|_| catalog::search(known, &rest)).unwrap_or_default();
         found

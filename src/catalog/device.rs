@@ -1,10 +1,10 @@
 //! A graphics card, a chip with unified memory, or a CPU with its RAM.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Source;
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Device {
     pub id: String,
@@ -32,7 +32,7 @@ pub struct Device {
 }
 
 /// How a device is built and powered, which decides how it behaves more than its maker does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Class {
     Desktop,
@@ -50,7 +50,7 @@ pub enum Class {
 }
 
 /// Dense rates by number format.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tflops {
     pub fp32: Option<f64>,
@@ -61,14 +61,14 @@ pub struct Tflops {
 }
 
 /// What joins a device to others, at the rate that it is sold with.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Link {
     pub kind: LinkKind,
     pub gbs: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum LinkKind {
     Pcie,

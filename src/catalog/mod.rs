@@ -6,10 +6,7 @@ mod runtime;
 mod search;
 mod shape;
 
-use std::sync::LazyLock;
-
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 pub use device::{Class, Device, Link, LinkKind, Tflops};
 pub use quant::{Format, KV_QUANTS, Kernel, KvQuant, Quant};
@@ -17,7 +14,7 @@ pub use runtime::{Backend, Engine, Runtime};
 pub use search::{Preset, find, fold, nearest, search};
 pub use shape::{Bits, Cache, CacheKind, Experts, Recurrent, Shape, Stored};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Catalog {
     pub models: Vec<Model>,
     pub devices: Vec<Device>,
@@ -25,7 +22,7 @@ pub struct Catalog {
     pub workloads: Vec<Workload>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Model {
     pub id: String,
@@ -39,7 +36,7 @@ pub struct Model {
 }
 
 /// Lengths that are typical of a kind of work.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Workload {
     pub id: String,
@@ -49,7 +46,7 @@ pub struct Workload {
 }
 
 /// Where a preset's figures come from, and how far to trust them.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     #[serde(default)]
@@ -60,7 +57,7 @@ pub struct Source {
     pub caveat: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Grade {
     TwoSources,
@@ -70,24 +67,6 @@ pub enum Grade {
     /// Counted from the model's own files.
     Counted,
     Partial,
-}
-
-impl Catalog {
-    /// The presets that are compiled into the program.
-    pub fn bundled() -> &'static Self {
-        static BUNDLED: LazyLock<Catalog> = LazyLock::new(|| Catalog {
-            models: bundled(include_str!("../../data/models.json")),
-            devices: bundled(include_str!("../../data/devices.json")),
-            quants: bundled(include_str!("../../data/quants.json")),
-            workloads: bundled(include_str!("../../data/workloads.json")),
-        });
-        &BUNDLED
-    }
-}
-
-/// Reads a file of `data/`. The tests read every one, so a fault here never reaches a user.
-pub(crate) fn bundled<T: DeserializeOwned>(json: &str) -> T {
-    serde_json::from_str(json).unwrap_or_else(|error| panic!("bad bundled data: {error}"))
 }
 
 /// The preset with an id that the code or the data names.

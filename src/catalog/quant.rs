@@ -1,10 +1,10 @@
 //! Ways of storing weights and caches in fewer bits.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Bits, Engine, Shape, Source};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Quant {
     pub id: String,
@@ -27,7 +27,7 @@ pub struct Quant {
 }
 
 /// The kind of file that a quant comes in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
     Any,
@@ -37,7 +37,7 @@ pub enum Format {
 }
 
 /// How the weights are multiplied.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kernel {
     Float,

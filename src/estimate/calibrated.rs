@@ -147,12 +147,12 @@ impl<'a> Calibrated<'a> {
         Phase::exact(tuned(speed, software.tune_decode, ceiling * yielded, working), spent)
     }
 
-    /// Reads this many prompts, in chunks of equal size.
+    /// Reads this many prompts. A last, part-filled chunk takes its share of a full one's time.
     fn reading(&self, prompts: f64, working: &mut Working) -> Phase {
         working.begin(Topic::Reading);
         let work = &self.setup.work;
         let each = work.to_read().max(1.0);
-        let chunks = (each * prompts / self.setup.chunk()).ceil();
+        let chunks = (each * prompts / self.setup.chunk()).max(1.0);
         let tokens = each * prompts / chunks;
         let (from, to) = (work.start() - work.to_read(), work.start());
         let pass = Pass { tokens, chats: (tokens / each).max(1.0), from, to, is_prompt: true };

@@ -1,11 +1,8 @@
 //! The fitted constants, and which of them hold for a given runtime on given hardware.
 
 use std::ops::{BitOr, Index};
-use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
-
-use crate::catalog;
 
 macro_rules! terms {
     ($($(#[$doc:meta])* $term:ident,)*) => {
@@ -129,13 +126,6 @@ pub struct Constants {
 pub struct Profile([f64; Term::ALL.len()]);
 
 impl Constants {
-    /// What `make calibrate` last wrote.
-    pub fn bundled() -> &'static Self {
-        static BUNDLED: LazyLock<Constants> =
-            LazyLock::new(|| catalog::bundled(include_str!("../../data/constants.json")));
-        &BUNDLED
-    }
-
     pub fn profile(&self, traits: Traits) -> Profile {
         let mut profile = Profile([0.0; Term::ALL.len()]);
         for constant in self.constants.iter().filter(|constant| traits.has(constant.scope)) {

@@ -87,7 +87,12 @@ impl Memory {
                 &parts,
                 pool.used(),
             );
-            working.step("As memory is sold", "{the same}", &[&pool.used()], AsSold(pool.used()));
+            working.step(
+                "In the unit that memory is sold in",
+                "{bytes used}",
+                &[&pool.used()],
+                AsSold(pool.used()),
+            );
         }
     }
 }

@@ -150,7 +150,7 @@ impl Evidence {
                 setup.describe(),
                 format!("{}, {}", run.measure.name(), conditions(setup)),
                 format!("{} {}", precise(run.value), run.measure.unit()),
-                format!("{}{}", if miss < 0.0 { "−" } else { "+" }, percent(miss.abs())),
+                format!("{}{}", if miss < -0.005 { "−" } else { "+" }, percent(miss.abs())),
                 credit.map_or(&run.source, |credit| &credit.measured_by).clone(),
             ];
             let links = [

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::scenario::Changes;
+use crate::scenario::number::decimal;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Table {
@@ -81,9 +82,7 @@ fn markdown_text(text: &str) -> String {
 
 fn csv_text(text: &str) -> String {
     let ungrouped = text.replace(',', "");
-    if ungrouped.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
-        && ungrouped.parse::<f64>().is_ok()
-    {
+    if text.starts_with(|c: char| c.is_ascii_digit()) && decimal(&ungrouped, 0).is_some() {
         return ungrouped;
     }
     // A spreadsheet would run a cell that starts like a formula.

@@ -78,6 +78,7 @@ pub const VENDORS: Choices = &[
     ("generic", "CPU and RAM"),
 ];
 pub const SORTS: Choices = &[
+    ("simplest", "Simplest"),
     ("memory", "Least memory"),
     ("decode", "Fastest writing"),
     ("ttft", "Shortest wait"),

@@ -17,7 +17,9 @@ pub fn read(text: &str, kind: Kind) -> Result<f64, String> {
     let style =
         if whole && factor == 1.0 && exponent.is_empty() { Point::Groups } else { Point::Decimal };
     let plain = ungrouped(digits, style).ok_or("has separators that do not group its digits")?;
-    let number: f64 = format!("{plain}{exponent}").parse().map_err(|_| "is not a number")?;
+    let power =
+        exponent.get(1..).map_or(Ok(0), str::parse).map_err(|_| "has too large an exponent")?;
+    let number = decimal(&plain, power).ok_or("is not a number")?;
 
     let value = match factor {
         // Adding zero turns a typed "-0" into 0.
@@ -43,8 +45,30 @@ pub fn echo(text: &str, value: f64, kind: Kind) -> Option<String> {
         whole != "0" && rest.bytes().take_while(u8::is_ascii_digit).count() == 3
     });
     let could_be_a_fraction = unit.symbol == "%" && value > 0.0 && value <= 1.0;
-    let is_plain = text.parse() == Ok(value) && !could_be_grouped && !could_be_a_fraction;
+    let is_plain = decimal(text, 0) == Some(value) && !could_be_grouped && !could_be_a_fraction;
     (!is_plain).then(|| format!("Read as {value} {}", unit.symbol).trim_end().into())
+}
+
+/// The value of plain digits, such as "-4.8", times a power of ten.
+///
+/// Fifteen figures and a power up to 22 are exact in an `f64`, so one operation rounds correctly.
+/// Further figures are dropped. The standard parser handles those too, with a table that would be
+/// a twentieth of what the browser loads.
+pub fn decimal(text: &str, power: i16) -> Option<f64> {
+    let (sign, digits) = text
+        .strip_prefix('-')
+        .map_or((1.0, text.strip_prefix('+').unwrap_or(text)), |digits| (-1.0, digits));
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    if whole.is_empty() && fraction.is_empty() {
+        return None;
+    }
+    let (mut figures, mut power) = (0.0, f64::from(power) - fraction.len() as f64);
+    for digit in whole.chars().chain(fraction.chars()) {
+        let digit = f64::from(digit.to_digit(10)?);
+        if figures < 1e14 { figures = figures * 10.0 + digit } else { power += 1.0 }
+    }
+    let scale = 10_f64.powi(power.abs().min(300.0) as i32);
+    Some(sign * if power < 0.0 { figures / scale } else { figures * scale })
 }
 
 /// What a lone point before three digits does.
@@ -81,7 +105,7 @@ fn factor(unit: &Unit, suffix: &str) -> Result<f64, String> {
 fn ungrouped(digits: &str, style: Point) -> Option<String> {
     let (whole, fraction) = match decimal_mark(digits, style) {
         Some(at) => (&digits[..at], &digits[at + 1..]),
-        None => (digits, "0"),
+        None => (digits, ""),
     };
     let mut groups = whole.split(|c| c == '.' || c == ',' || GAPS.contains(&c));
     let first = groups.next()?;

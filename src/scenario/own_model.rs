@@ -8,8 +8,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::{Changes, Key, Value};
+use super::{Changes, Key, Value, number};
 use crate::import::Imported;
+use crate::print::round_to;
 
 use crate::catalog::{self, Bits, Cache, CacheKind, Catalog, Experts, Recurrent, Shape, Stored};
 
@@ -27,6 +28,8 @@ impl Changes {
     /// Replaces a setup's model with an imported one.
     pub fn importing(imported: &Imported) -> Self {
         let own = OwnModel { shape: imported.shape.clone(), stored: imported.stored.clone() };
+        // As its link will give it back, to the last digit.
+        let own = own.to_string().parse().unwrap_or(own);
         let name =
             imported.name.as_ref().and_then(|name| Value::read(Key::Name, name).ok().flatten());
         Self::default()
@@ -65,7 +68,8 @@ impl fmt::Display for OwnModel {
 
 fn part(out: &mut fmt::Formatter, letter: char, numbers: &[f64]) -> fmt::Result {
     let kept = numbers.iter().rposition(|number| *number != 0.0).map_or(1, |last| last + 1);
-    let texts: Vec<String> = numbers[..kept].iter().map(f64::to_string).collect();
+    let texts: Vec<String> =
+        numbers[..kept].iter().map(|number| round_to(*number, 15).to_string()).collect();
     write!(out, ":{letter}{}", texts.join("-"))
 }
 
@@ -100,7 +104,7 @@ impl OwnModel {
         }
         let mut n = [0.0; 9];
         for (index, text) in rest.split('-').enumerate() {
-            *n.get_mut(index)? = text.parse().ok()?;
+            *n.get_mut(index)? = number::decimal(text, 0)?;
         }
         let optional = |index: usize| Some(n[index]).filter(|number| *number != 0.0);
         let s = &mut self.shape;

@@ -89,7 +89,7 @@ fn preset<P: Preset>(presets: &'static [P], text: &str) -> Result<&'static P, St
 
 fn choice(choices: Choices, text: &str) -> Result<&'static str, String> {
     // Punctuation does not matter in a name, but a sign or a point does in a number.
-    let is_odd_number = text.parse::<f64>().is_ok() && text.len() > 1;
+    let is_odd_number = number::decimal(text, 0).is_some() && text.len() > 1;
     let found = catalog::find(choices, text).filter(|_| !is_odd_number);
     found.map(|choice| choice.0).ok_or_else(|| {
         let ids: Vec<&str> = choices.iter().map(|choice| choice.0).collect();

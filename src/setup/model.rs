@@ -19,7 +19,7 @@ pub struct Model {
     pub kv_quant: KvQuant,
 }
 
-const OPENING_EXAMPLE: &str = "qwen3-30b-a3b";
+const OPENING_EXAMPLE: &str = "qwen3.8-27b";
 
 // Fixed lists, so that a new preset does not change what an old link borrows.
 const DENSE_RELATIVES: &[&str] = &[

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use tokenpace::scenario::{Changes, Key};
 
 use crate::state::{App, app};
-use crate::widgets::{IntoPart, Part, 
-    button, copy_button, group, live, nothing, paragraphs, several, status, when,
+use crate::widgets::{
+    IntoPart, Part, button, copy_button, group, live, nothing, paragraphs, several, status, when,
 };
 use crate::{address, answer, form, lazy, share, views};
 

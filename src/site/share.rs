@@ -4,17 +4,17 @@ use std::rc::Rc;
 
 use leptos::ev;
 use leptos::html::Iframe;
-use wasm_bindgen::JsCast;
-use web_sys::HtmlDialogElement;
 use leptos::prelude::*;
 use tokenpace::report::embed;
 use tokenpace::scenario::kind::{self, Choices};
 use tokenpace::scenario::{Changes, Key, Reading, Scenario, Value};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlDialogElement;
 
 use crate::state::{App, app};
-use crate::widgets::{IntoPart, Part, 
-    button, copy_button, effect, group, heading, live, live_text, nothing, paragraph, several,
-    span, status, text_box, tick_box, when,
+use crate::widgets::{
+    IntoPart, Part, button, copy_button, effect, group, heading, live, live_text, nothing,
+    paragraph, several, span, status, text_box, tick_box, when,
 };
 use crate::{address, browser, form, lazy, storage};
 
@@ -47,7 +47,13 @@ pub fn share() -> Part {
 
 pub fn content() -> Part {
     let link = || address::link(&app().now().scenario);
-    several(vec![heading("", "Link"), code(link), copy_button("", "Copy link", link), embedding(app()), saving(app())])
+    several(vec![
+        heading("", "Link"),
+        code(link),
+        copy_button("", "Copy link", link),
+        embedding(app()),
+        saving(app()),
+    ])
 }
 
 fn dialog() -> Option<HtmlDialogElement> {
@@ -117,7 +123,8 @@ fn embedding(app: App) -> Part {
                 paragraph("bad", &format!("The title {}.", problem.cause))
             })
         })),
-        view! { <fieldset><legend>"The reader may change"</legend>{several(ticks)}</fieldset> }.into_part(),
+        view! { <fieldset><legend>"The reader may change"</legend>{several(ticks)}</fieldset> }
+            .into_part(),
         preview(Box::new(scenario)),
         code(html),
         group(

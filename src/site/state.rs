@@ -51,6 +51,12 @@ pub fn app() -> App {
 }
 
 impl Snapshot {
+    /// Kept out of line, because it would otherwise be compiled into each of its many callers.
+    #[inline(never)]
+    fn at(&self, setup: usize) -> (&Settings, &Setup, &Estimate) {
+        (&self.settings[setup], &self.setups[setup], &self.estimates[setup])
+    }
+
     fn new(scenario: &Scenario) -> Result<Arc<Self>, Problem> {
         let scenario = scenario.pinned();
         let setups = scenario.setups()?;
@@ -72,7 +78,7 @@ impl State {
             selected: RwSignal::new(0),
             drafts: RwSignal::default(),
             messages: RwSignal::default(),
- is_playing: RwSignal::new(false),
+            is_playing: RwSignal::new(false),
             is_embedded: link.scenario.first.has(Key::Embed),
         };
         let names_no_setup = link.problems.is_empty()
@@ -119,7 +125,8 @@ impl State {
     /// Looks at the selected setup.
     pub fn with<T>(&self, look: impl FnOnce(&Settings, &Setup, &Estimate) -> T) -> T {
         let (now, at) = (self.now(), self.selected());
-        look(&now.settings[at], &now.setups[at], &now.estimates[at])
+        let (settings, setup, estimate) = now.at(at);
+        look(settings, setup, estimate)
     }
 
     pub fn choice(&self, key: Key) -> Option<&'static str> {
@@ -271,7 +278,8 @@ impl State {
     fn read(&self, link: &Reading) {
         self.report(link);
         self.drafts.set(Vec::new());
-        self.show(Snapshot::new(&link.scenario).expect("a reading drops whatever contradicts the rest"),
+        self.show(
+            Snapshot::new(&link.scenario).expect("a reading drops whatever contradicts the rest"),
         );
     }
 }

@@ -6,11 +6,10 @@ use tokenpace::scenario::Key;
 
 use super::{memory, working};
 use crate::state::app;
-use crate::widgets::{Part, 
-    Action, copy_button, fold, group, live, nothing, paragraph, section, several, table, when,
+use crate::widgets::{
+    Action, Part, copy_button, fold, group, live, nothing, paragraph, section, several, table, when,
 };
 use crate::{chart, form, lazy, share};
-
 
 pub fn details() -> Part {
     let app = app();

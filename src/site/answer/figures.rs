@@ -15,11 +15,8 @@ pub fn figures(app: App) -> Part {
     app.with(|_, setup, estimate| {
         let timeline = Timeline::new(estimate);
         let parts = timeline.parts().into_iter().filter(|(_, time)| time.0 > 0.0);
-        let mut legend: Vec<Part> =
+        let legend: Vec<Part> =
             parts.map(|(name, time)| key(name, &format!("{name} {}", duration(time)))).collect();
-        legend.extend(estimate.writing.map(|phase| {
-            span("feel", &format!("Once it starts, it is {}.", words::feel(phase.speed)))
-        }));
         several(vec![
             group(
                 "figures",

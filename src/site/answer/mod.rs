@@ -14,9 +14,11 @@ use tokenpace::advise::{compare, fixes, job};
 use tokenpace::report::{Notice, notices, words};
 use tokenpace::scenario::Changes;
 
+use crate::browser;
 use crate::state::{App, app};
-use crate::widgets::{IntoPart, Part, 
-    button, group, live, live_text, nothing, paragraph, paragraphs, several, span, status, when,
+use crate::widgets::{
+    IntoPart, Part, button, group, live, live_text, nothing, paragraph, paragraphs, several, span,
+    status, when,
 };
 pub use details::{bandwidths, command, costs, details};
 pub use play::player;
@@ -24,6 +26,8 @@ pub use steps::working;
 
 /// A screen reader hears the verdict once typing has paused for this long.
 const PAUSE_BEFORE_SPEAKING: Duration = Duration::from_millis(900);
+
+const VERDICT_HEIGHT: f64 = 24.0;
 
 pub fn answer() -> Part {
     let app = app();
@@ -52,7 +56,33 @@ pub fn answer() -> Part {
         live(move || warnings(app)),
         spoken(Box::new(move || verdict.read().0.clone())),
     ];
-    view! { <section id="answer" aria-label="Answer" class=move || if app.is_stale() { "stale" } else { "" }>{several(parts)}</section> }.into_part()
+    let answer = view! { <section id="answer" aria-label="Answer" class=move || if app.is_stale() { "stale" } else { "" }>{several(parts)}</section> };
+    several(vec![answer.into_part(), if app.is_embedded { nothing() } else { one_line() }])
+}
+
+/// The selected setup's answer in one line, which stays in view once the verdict has scrolled away.
+fn one_line() -> Part {
+    let is_past = RwSignal::new(false);
+    let listener = window_event_listener(leptos::ev::scroll, move |_| {
+        is_past.set(
+            browser::element("answer")
+                .is_some_and(|answer| answer.get_bounding_client_rect().top() < -VERDICT_HEIGHT),
+        );
+    });
+    on_cleanup(move || listener.remove());
+    let text = || {
+        let letter = if app().now().setups.len() > 1 {
+            format!("{}: ", compare::LETTERS[app().selected()])
+        } else {
+            String::new()
+        };
+        let stale = if app().is_stale() { " (stale)" } else { "" };
+        format!(
+            "{letter}{}{stale}",
+            app().with(|_, setup, estimate| words::verdict(setup, estimate).0)
+        )
+    };
+    when(move || is_past.get(), move || group("one-line", vec![live_text(text)]))
 }
 
 /// Buttons that would make the selected setup fit.

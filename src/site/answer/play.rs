@@ -6,19 +6,39 @@ use std::time::Duration;
 use leptos::prelude::*;
 use tokenpace::advise::compare;
 use tokenpace::report::timeline::Timeline;
+use tokenpace::report::words;
 use tokenpace::units::Seconds;
 
 use crate::lazy;
-use wasm_bindgen::JsCast;
 use crate::state::{App, app};
-use crate::widgets::{Part, button, effect, group, live, nothing, paragraph, several, when};
+use crate::widgets::{
+    Part, button, effect, group, live, live_text, nothing, paragraph, several, when,
+};
+use wasm_bindgen::JsCast;
 
 const TICK: Duration = Duration::from_millis(40);
 
 /// The Play button, and the player in its place once it is pressed.
 pub fn play() -> Part {
-    let start = || group("buttons play", vec![button("", "▶ Play", || app().is_playing.set(true))]);
-    several(vec![when(|| !app().is_playing.get(), start), when(|| app().is_playing.get(), lazy::player)])
+    let feel = || {
+        let feel = app()
+            .with(|_, _, estimate| Some(words::feel(estimate.writing?.speed)))
+            .filter(|_| app().now().setups.len() == 1);
+        feel.map_or_else(
+            || "See how the wait feels.".into(),
+            |feel| format!("Once it starts, it is {feel}."),
+        )
+    };
+    let start = move || {
+        group(
+            "buttons play",
+            vec![button("", "▶ Play", || app().is_playing.set(true)), live_text(feel)],
+        )
+    };
+    several(vec![
+        when(|| !app().is_playing.get(), start),
+        when(|| app().is_playing.get(), lazy::player),
+    ])
 }
 
 pub fn player() -> Part {
@@ -36,7 +56,15 @@ pub fn player() -> Part {
         }
         is_running.set(!is_running.get());
     };
-    let label = move || if is_running.get() { "Pause" } else if is_over() { "Play again" } else { "Resume" };
+    let label = move || {
+        if is_running.get() {
+            "Pause"
+        } else if is_over() {
+            "Play again"
+        } else {
+            "Resume"
+        }
+    };
     let skip = move || elapsed.set(Timeline::next_event(&app.now().estimates, elapsed.get()));
     let close = move || {
         app.is_playing.set(false);
@@ -44,7 +72,14 @@ pub fn player() -> Part {
     };
     effect(focus_first_button);
     several(vec![
-        group("buttons play", vec![live(move || button("", label(), toggle)), button("quiet", "Skip ahead", skip), button("quiet", "Close", close)]),
+        group(
+            "buttons play",
+            vec![
+                live(move || button("", label(), toggle)),
+                button("quiet", "Skip ahead", skip),
+                button("quiet", "Close", close),
+            ],
+        ),
         live(move || screens(app, elapsed.get())),
     ])
 }

@@ -6,8 +6,8 @@ use tokenpace::print::percent;
 use tokenpace::report::notices;
 
 use crate::state::{App, app};
-use crate::widgets::{Part, 
-    bar, fold, group, heading, key, live, nothing, paragraph, section, several, span, when,
+use crate::widgets::{
+    Part, bar, fold, group, heading, key, live, nothing, paragraph, section, several, span, when,
 };
 
 const TOPICS: [(Topic, &str, &str); 4] = [

@@ -10,8 +10,8 @@ use leptos::prelude::*;
 use tokenpace::advise::charts::{self, Chart, Hue};
 
 use crate::state::app;
-use crate::widgets::{IntoPart, Part, 
-    fold, group, heading, live, live_text, paragraph, section, status, table, when,
+use crate::widgets::{
+    IntoPart, Part, fold, group, heading, live, live_text, paragraph, section, status, table, when,
 };
 use canvas::Surface;
 use plot::{Axes, Ink, Plot};

@@ -13,9 +13,9 @@ use wasm_bindgen_futures::spawn_local;
 use super::intake::Intake;
 use crate::reading::{self, Failure};
 use crate::state::{App, app};
-use crate::widgets::{Part, 
-    button, chip, effect, fold, group, live, nothing, paragraph, paragraphs, several, span, status,
-    when,
+use crate::widgets::{
+    Part, button, chip, effect, fold, group, live, nothing, paragraph, paragraphs, several, span,
+    status, when,
 };
 
 const MOST_RUNS_OFFERED: usize = 24;
@@ -40,7 +40,9 @@ pub fn check() -> Part {
         hint: "From llama.cpp, Ollama, MLX, vLLM or LM Studio. For a total, type “83 across 8”.",
         placeholder: "41.6 tok/s",
         text,
-        take_files: Rc::new(move |files| spawn_local(async move { panel.show(reading::runs_from_files(files).await) })),
+        take_files: Rc::new(move |files| {
+            spawn_local(async move { panel.show(reading::runs_from_files(files).await) })
+        }),
         buttons: Vec::new(),
     };
     let particulars = move || {

@@ -12,7 +12,7 @@ use tokenpace::setup::Setup;
 
 use super::picker;
 use crate::state::{App, app};
-use crate::widgets::{several, IntoPart, Part, effect, group, labelled, live, nothing, span};
+use crate::widgets::{IntoPart, Part, effect, group, labelled, live, nothing, several, span};
 
 pub fn fields(class: &'static str, keys: &[Key]) -> Part {
     group(class, keys.iter().copied().map(field).collect())

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use web_sys::{File, HtmlInputElement};
 
 use crate::browser::files_of;
-use crate::widgets::{several, IntoPart, Part, labelled, span};
+use crate::widgets::{IntoPart, Part, labelled, several, span};
 
 pub struct Intake {
     pub id: &'static str,

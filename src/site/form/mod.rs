@@ -10,18 +10,17 @@ use leptos::prelude::*;
 use tokenpace::advise::{compare, presets};
 use tokenpace::catalog::{Catalog, Source};
 use tokenpace::print::count;
-use tokenpace::report::words;
 use tokenpace::scenario::{Changes, Key};
 
 use crate::lazy;
 use crate::state::{App, app};
-use crate::widgets::{IntoPart, Part, 
-    button, chip, details, effect, group, link, live, live_text, nothing, paragraph, section,
+use crate::widgets::{
+    IntoPart, Part, button, chip, details, effect, group, link, live, nothing, paragraph, section,
     several, span, when,
 };
 pub use check::check;
-pub use own_model::own_model;
 pub use field::{field, fields, select};
+pub use own_model::own_model;
 
 const FOLDS: [(&str, &[Key]); 6] = [
     (
@@ -60,16 +59,11 @@ const KNOWN_SPEEDS: &[Key] = &[Key::Decode, Key::Prefill, Key::Latency, Key::Loa
 pub fn form() -> Part {
     let app = app();
     let has_machine = move || app.with(|_, setup, _| setup.machine.is_some());
-    let one_line =
-        live_text(move || app.with(|_, setup, estimate| words::verdict(setup, estimate).0));
     let folds = FOLDS.iter().map(|(title, keys)| fold_of(app, title, keys));
-    let own = [
-        ("Import a model", lazy::own_model as fn() -> Part),
-        ("Check my own run", lazy::check),
-    ]
-    .map(|(title, panel)| kept_fold(title, panel));
+    let own =
+        [("Import a model", lazy::own_model as fn() -> Part), ("Check my own run", lazy::check)]
+            .map(|(title, panel)| kept_fold(title, panel));
     let parts = vec![
-        group("one-line", vec![one_line]),
         live(move || tabs(app)),
         section(
             "model",

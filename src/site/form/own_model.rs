@@ -84,7 +84,9 @@ impl Panel {
             self.progress.set(String::new());
             match outcome {
                 Ok(imported) => self.adopt(imported),
-                Err(Failure(refusal)) => self.refusal.set(format!("{refusal} Your setup is unchanged.")),
+                Err(Failure(refusal)) => {
+                    self.refusal.set(format!("{refusal} Your setup is unchanged."))
+                }
             }
         });
     }

@@ -20,7 +20,7 @@ pub fn preset(key: Key) -> Part {
 
 /// The picker that adds a setup to the comparison.
 pub fn rival() -> Part {
-    Picker::new(None, "compare").view("Compare with", "Another machine, or an API", "+ Add")
+    Picker::new(None, "compare").view("Compare with", "A machine, or an API", "+ Add")
 }
 
 #[derive(Clone, Copy)]

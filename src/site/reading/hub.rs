@@ -69,7 +69,10 @@ impl Hub {
     async fn header(&self, path: &str) -> Result<gguf::Header, Failure> {
         let (url, mut reader, mut start) = (self.location.file_url(path), None, 0);
         loop {
-            (self.progress)(format!("Reading the header of {path}: {} MB so far…", start / 1_000_000));
+            (self.progress)(format!(
+                "Reading the header of {path}: {} MB so far…",
+                start / 1_000_000
+            ));
             let response = self
                 .get(&url, Some(format!("bytes={start}-{}", start + gguf::SLICE_BYTES - 1)))
                 .await?;

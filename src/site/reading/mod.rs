@@ -10,9 +10,17 @@ use web_sys::{AbortSignal, File};
 pub struct Failure(pub String);
 
 /// The text is a pasted `config.json`, or says where on the Hub to look.
-pub async fn model_from_text(text: String, cancel: AbortSignal, progress: impl Fn(String) + 'static) -> Result<Imported, Failure> {
+pub async fn model_from_text(
+    text: String,
+    cancel: AbortSignal,
+    progress: impl Fn(String) + 'static,
+) -> Result<Imported, Failure> {
     let is_pasted_file = text.contains(['{', '<']) || text.trim().contains('\n');
-    if is_pasted_file { Ok(config::read(text.as_bytes())?) } else { hub::model(&text, cancel, Box::new(progress)).await }
+    if is_pasted_file {
+        Ok(config::read(text.as_bytes())?)
+    } else {
+        hub::model(&text, cancel, Box::new(progress)).await
+    }
 }
 
 pub async fn model_from_files(files: Vec<File>) -> Result<Imported, Failure> {
@@ -61,7 +69,8 @@ async fn header(file: &File) -> Result<gguf::Header, Failure> {
 async fn slice(file: &File, start: f64, length: usize) -> Result<Vec<u8>, Failure> {
     let unreadable = |_| Failure(format!("{} could not be read. Is it a folder?", file.name()));
     let blob = file.slice_with_f64_and_f64(start, start + length as f64).map_err(unreadable)?;
-    Ok(js_sys::Uint8Array::new(&JsFuture::from(blob.array_buffer()).await.map_err(unreadable)?).to_vec())
+    Ok(js_sys::Uint8Array::new(&JsFuture::from(blob.array_buffer()).await.map_err(unreadable)?)
+        .to_vec())
 }
 
 impl From<Refusal> for Failure {

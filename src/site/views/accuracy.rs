@@ -3,14 +3,14 @@
 use std::sync::OnceLock;
 
 use leptos::prelude::*;
-use tokenpace::advise::nearby;
 use tokenpace::advise::charts::Hue;
+use tokenpace::advise::nearby;
 use tokenpace::report::accuracy::Evidence;
 
 use crate::browser::fetch;
+use crate::chart::scatter;
 use crate::lazy::once_loaded;
 use crate::state::app;
-use crate::chart::scatter;
 use crate::widgets::{IntoPart, Part, fold, group, paragraph, section, several, table, text_box};
 
 const NEARBY_RUNS: usize = 8;
@@ -21,21 +21,35 @@ pub fn accuracy() -> Part {
 
 pub fn nearby_runs() -> Part {
     with_evidence(|evidence| {
-        let nearest = || app().with(|_, setup, _| evidence.table("Measured runs", &nearby::nearest(setup, &evidence.runs, NEARBY_RUNS)));
-        let lead = "Published timings, with our error on each when its device is left out of the fit.";
+        let nearest = || {
+            app().with(|_, setup, _| {
+                evidence
+                    .table("Measured runs", &nearby::nearest(setup, &evidence.runs, NEARBY_RUNS))
+            })
+        };
+        let lead =
+            "Published timings, with our error on each when its device is left out of the fit.";
         several(vec![paragraph("lead", lead), table(&[], nearest)])
     })
 }
 
 fn with_evidence(render: fn(&'static Evidence) -> Part) -> Part {
-    once_loaded(Box::new(move || Box::pin(async move { evidence().await.map(|evidence| Box::new(move || render(evidence)) as _) })))
+    once_loaded(Box::new(move || {
+        Box::pin(
+            async move { evidence().await.map(|evidence| Box::new(move || render(evidence)) as _) },
+        )
+    }))
 }
 
 async fn evidence() -> Option<&'static Evidence> {
     static EVIDENCE: OnceLock<Evidence> = OnceLock::new();
     if EVIDENCE.get().is_none() {
         let [measurements, credits, accuracy] = Evidence::FILES;
-        let evidence = Evidence::read([&fetch(measurements).await?, &fetch(credits).await?, &fetch(accuracy).await?])?;
+        let evidence = Evidence::read([
+            &fetch(measurements).await?,
+            &fetch(credits).await?,
+            &fetch(accuracy).await?,
+        ])?;
         EVIDENCE.get_or_init(|| evidence);
     }
     EVIDENCE.get()

@@ -8,7 +8,7 @@ use tokenpace::scenario::{Changes, Key, Settings};
 use crate::form::fields;
 use crate::page::current_view;
 use crate::state::{App, app};
-use crate::widgets::{Part, Action, chip, group, live, paragraph, section, several, table, when};
+use crate::widgets::{Action, Part, chip, group, live, paragraph, section, several, table, when};
 
 const QUESTIONS: [(&str, &str); 3] = [
     ("find", "Hardware for this model"),

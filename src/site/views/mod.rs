@@ -16,7 +16,10 @@ pub fn guide() -> Part {
         Box::pin(async {
             // The Guide is the site's own file, and holds nobody else's text.
             let html = fetch("guide.html").await?;
-            Some(Box::new(move || view! { <article inner_html=html.clone()></article> }.into_part()) as _)
+            Some(
+                Box::new(move || view! { <article inner_html=html.clone()></article> }.into_part())
+                    as _,
+            )
         })
     }))
 }

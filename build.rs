@@ -1,0 +1,38 @@
+//! Checks the JSON in `data/` and packs it. The browser then needs no JSON parser to start, which
+//! would weigh more than the data does.
+
+#![allow(dead_code, unused_imports, reason = "only the types of these modules are needed here")]
+
+#[path = "src/catalog/mod.rs"]
+mod catalog;
+#[path = "src/estimate/constants.rs"]
+mod constants;
+
+use std::error::Error;
+use std::path::Path;
+use std::{env, fs};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let catalog = catalog::Catalog {
+        models: read("models")?,
+        devices: read("devices")?,
+        quants: read("quants")?,
+        workloads: read("workloads")?,
+    };
+    pack("catalog", &catalog)?;
+    pack("constants", &read::<constants::Constants>("constants")?)
+}
+
+fn read<T: DeserializeOwned>(name: &str) -> Result<T, Box<dyn Error>> {
+    let path = format!("data/{name}.json");
+    println!("cargo::rerun-if-changed={path}");
+    Ok(serde_json::from_str(&fs::read_to_string(&path)?)
+        .map_err(|error| format!("{path}: {error}"))?)
+}
+
+fn pack(name: &str, data: &impl Serialize) -> Result<(), Box<dyn Error>> {
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(name), postcard::to_stdvec(data)?)?)
+}

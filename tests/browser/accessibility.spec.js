@@ -1,0 +1,49 @@
+import AxeBuilder from "@axe-core/playwright";
+import { expect, field, press, test } from "./support/site.js";
+
+const openEveryFold = async (page) => {
+  await page.locator("details").evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
+  await page.locator("#own-run").fill("9");
+  await page.getByRole("group", { name: "Measured runs" }).waitFor();
+};
+
+const VIEWS = {
+  calculator: ["model=llama-3.3-70b&turns=3&colour=red", openEveryFold],
+  comparison: ["b.device=m4-10c&b.vram=16&c.device=&c.decode=50&c.prefill=900", (page) => press(page, "▶ Play")],
+  search: ["", (page) => field(page, "device").fill("mac")],
+  stale: ["", (page) => field(page, "bw").fill("fast")],
+  share: ["", (page) => press(page, "Share")],
+  find: ["view=find"],
+  accuracy: ["view=accuracy"],
+  guide: ["view=guide"],
+  ...Object.fromEntries(["answer", "chart", "working", "table", "full"].map((view) => [`${view} embed`, [`embed=${view}&edit=model,prompt`]])),
+};
+
+for (const [name, [query, prepare]] of Object.entries(VIEWS)) {
+  test(`axe finds nothing in the ${name} view`, async ({ page, site }) => {
+    await site.open(query);
+    await prepare?.(page);
+    await expect(page.getByText("Loading…")).toHaveCount(0);
+    for (const width of [360, 1366]) {
+      for (const colorScheme of ["light", "dark"]) {
+        await page.setViewportSize({ width, height: 800 });
+        await page.emulateMedia({ colorScheme });
+        const { violations } = await new AxeBuilder({ page }).options({ iframes: false, rules: { "target-size": { enabled: true } } }).analyze();
+        const findings = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 160)}`));
+        expect(findings, `${width} px, ${colorScheme}`).toEqual([]);
+        expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+      }
+    }
+  });
+}
+
+test("a result is announced once, when typing pauses", async ({ page, site }) => {
+  await page.clock.install();
+  await site.open("decode=5&prompt=0");
+  await page.clock.pauseAt(Date.now() + 60_000);
+  const spoken = page.locator("#answer [role=status]");
+  for (const text of ["1", "12", "123"]) await field(page, "decode").fill(text);
+  await expect(spoken).toBeEmpty();
+  await page.clock.runFor(1000);
+  await expect(spoken).toHaveText("It writes 123 tok/s.");
+});

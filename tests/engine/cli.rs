@@ -1,0 +1,140 @@
+//! The command line, run as a program.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+use tokenpace::catalog::Model;
+
+const CONFIG: &str = r#"{"model_type": "llama", "hidden_size": 512, "intermediate_size": 1024, "num_hidden_layers": 4,
+    "num_attention_heads": 8, "num_key_value_heads": 2, "vocab_size": 1000, "max_position_embeddings": 2048, "tie_word_embeddings": false}"#;
+
+fn run(args: &[&str], input: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tokenpace"));
+    let mut child = command
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+fn text(args: &[&str]) -> String {
+    String::from_utf8(run(args, "").stdout).unwrap()
+}
+
+fn json(args: &[&str]) -> Value {
+    serde_json::from_str(&text(&[&["--json"], args].concat())).unwrap()
+}
+
+fn config_file(name: &str) -> String {
+    let path = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
+    std::fs::write(&path, CONFIG).unwrap();
+    path
+}
+
+#[test]
+fn pairs_a_link_and_the_canonical_query_give_one_answer() {
+    let answer = json(&["model=llama-3.1-8b", "device=RTX 4090", "prompt=32k"]);
+    assert_eq!(
+        answer,
+        json(&["https://example.org/?model=llama-3.1-8b&device=rtx-4090&prompt=32768"])
+    );
+    assert_eq!(answer, json(&[answer["query"].as_str().unwrap()]));
+}
+
+#[test]
+fn the_text_has_the_answer_and_the_working() {
+    let page = text(&["runtime=simple", "params=8", "bits=4.8", "bw=1000"]);
+    assert!(
+        page.contains("It writes 130 tok/s.") && page.contains("= 8 billion × 4.8 ÷ 8 = 4.80 GB"),
+        "{page}"
+    );
+}
+
+#[test]
+fn a_bad_value_exits_2_and_names_its_key() {
+    let output = run(&["bw=fast"], "");
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("bw: “fast” is not a number"));
+}
+
+#[test]
+fn a_bad_line_does_not_stop_the_rest() {
+    let output = run(&["--json", "-"], "decode=5\nbw=0\r\ndecode=7\n");
+    let lines: Vec<Value> = String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(
+        lines[0]["decode_tok_s"] == 5.0
+            && lines[1]["error"].is_string()
+            && lines[2]["decode_tok_s"] == 7.0
+    );
+}
+
+#[test]
+fn comparisons_jobs_and_searches_are_there_too() {
+    let answer = json(&["b.device=m4-10c", "turns=3", "price=700", "view=find"]);
+    let titles: Vec<&str> = answer["tables"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|table| table["title"].as_str().unwrap())
+        .collect();
+    assert_eq!(
+        titles,
+        ["Comparison", "Turn by turn", "Cost", "These meet your targets", "Near misses"]
+    );
+    assert!(answer["others"][0]["total_s"].as_f64() > answer["total_s"].as_f64());
+    assert!(text(&["--tables", "csv", "view=quants"]).starts_with("\"Quant\",\"Bits\""));
+}
+
+#[test]
+fn an_imported_model_travels_in_the_query() {
+    let answer = json(&[
+        "--model-file",
+        &config_file("travels.json"),
+        "context=1000",
+        "prompt=0",
+        "output=0",
+    ]);
+    assert_eq!(answer["kv_bytes"], 2.0 * 4.0 * 2.0 * 64.0 * 2.0 * 1000.0);
+    assert_eq!(json(&[answer["query"].as_str().unwrap()])["decode_tok_s"], answer["decode_tok_s"]);
+}
+
+#[test]
+fn an_imported_model_prints_as_a_catalogue_entry() {
+    let entry: Model =
+        serde_json::from_str(&text(&["--entry", "--model-file", &config_file("entry.json")]))
+            .unwrap();
+    assert_eq!((entry.shape.check(), entry.shape.layers), (Ok(()), 4.0));
+}
+
+#[test]
+fn a_log_is_listed_and_judged() {
+    let log = "eval time = 2000.00 ms / 100 tokens (20.00 ms per token, 50.00 tokens per second)";
+    let report: Value = serde_json::from_slice(
+        &run(&["log", "--json", "-", "model=llama-3.1-8b", "device=rtx-4090"], log).stdout,
+    )
+    .unwrap();
+    let run = &report["runs"][0];
+    assert!(
+        run["decode_tok_s"] == 50.0
+            && run["output_tokens"] == 100.0
+            && run["prefill_tok_s"].is_null()
+    );
+    assert_eq!(run["judgement"]["findings"][0]["standing"], "slow");
+}
+
+#[test]
+fn the_link_reference_lists_todays_keys() {
+    assert!(
+        include_str!("../../docs/links.md").contains(&text(&["keys"])),
+        "paste the output of `tokenpace keys` into docs/links.md"
+    );
+}

@@ -1,0 +1,147 @@
+//! What the calibrated estimate says of particular setups.
+
+use tokenpace::report::words;
+
+use crate::{assert_near, decode, estimate, figures, noticed, prefill, setup};
+
+const LLAMA: &str = "model=llama-3.1-8b&device=rtx-4090";
+
+fn verdict(query: &str) -> String {
+    let (headline, rest) = words::verdict(&setup(query), &estimate(query));
+    format!("{headline} {rest}")
+}
+
+#[test]
+fn the_opening_example_fits() {
+    assert_eq!(estimate("").fits(), Some(true));
+}
+
+#[test]
+fn a_longer_chat_slows_both_phases() {
+    let long = format!("{LLAMA}&context=32k");
+    assert!(decode(&long) < 0.7 * decode(LLAMA) && prefill(&long) < 0.7 * prefill(LLAMA));
+}
+
+#[test]
+fn a_sparse_indexer_spares_most_of_a_long_chat() {
+    let at = |model| {
+        decode(&format!("model={model}&device=h200&gpus=8&runtime=vllm&batch=16&context=100k"))
+    };
+    assert!(at("deepseek-v3.2") > 1.5 * at("deepseek-v3"));
+}
+
+#[test]
+fn a_layer_split_adds_memory_and_a_tensor_split_adds_speed() {
+    let on = |keys| decode(&format!("model=qwen3-32b&device=h100-sxm&runtime=vllm&{keys}"));
+    assert_near(on("gpus=2&split=layer"), on("gpus=1"), 0.02);
+    assert!((1.4..2.0).contains(&(on("gpus=2") / on("gpus=1"))));
+    assert!(on("gpus=2&nodes=2") < 0.7 * on("gpus=2"));
+    assert!(on("gpus=2&scaling=50") < on("gpus=2&scaling=90"));
+}
+
+#[test]
+fn mixed_cards_lie_between_their_own_speeds() {
+    let on = |devices| decode(&format!("model=qwen3-14b&device={devices}"));
+    assert!((on("p40")..on("rtx-4090")).contains(&on("rtx-4090,p40")));
+}
+
+#[test]
+fn every_gpu_holds_an_mla_cache_whole() {
+    let kv = |gpus| {
+        estimate(&format!("model=deepseek-v3&device=h200&gpus={gpus}&runtime=vllm"))
+            .memory
+            .unwrap()
+            .pools[0]
+            .kv
+            .0
+    };
+    assert_near(kv(8), 8.0 * kv(1), 1e-9);
+}
+
+#[test]
+fn steady_arrivals_slow_writing_and_shorten_the_queue() {
+    let [together, steady] = ["together", "steady"]
+        .map(|arrivals| figures(&format!("{LLAMA}&batch=8&prompt=4k&arrivals={arrivals}")));
+    assert!(steady.decode_tok_s < together.decode_tok_s && steady.ttft_s < together.ttft_s);
+}
+
+#[test]
+fn speculation_gains_only_from_accepted_guesses() {
+    assert!(decode(&format!("{LLAMA}&draft=3&accept=80")) > 1.5 * decode(LLAMA));
+    assert!(decode(&format!("{LLAMA}&draft=3&accept=0")) < decode(LLAMA));
+}
+
+#[test]
+fn the_longest_chat_and_the_most_chats_just_fit() {
+    let query = "model=qwen3-32b&device=rtx-3090&prompt=0&output=0";
+    let longest = figures(query).max_context.unwrap();
+    let most = figures(&format!("{query}&context=1000")).max_batch.unwrap();
+    for (more, fits) in [(0.0, true), (1.0, false)] {
+        assert_eq!(figures(&format!("{query}&context={}", longest + more)).fits, Some(fits));
+        assert_eq!(
+            figures(&format!("{query}&context=1000&batch={}", most + more)).fits,
+            Some(fits)
+        );
+    }
+}
+
+#[test]
+fn an_empty_phase_takes_no_time_and_keeps_its_rate() {
+    let idle = figures(&format!("{LLAMA}&prompt=0&output=0&latency=0"));
+    assert_eq!((idle.ttft_s, idle.reply_s, idle.total_s), (Some(0.0), Some(0.0), Some(0.0)));
+    assert!(idle.decode_tok_s > Some(50.0) && idle.prefill_tok_s > Some(50.0));
+}
+
+#[test]
+fn what_cannot_be_had_is_unknown() {
+    let custom = figures("params=8&bw=500");
+    assert_eq!(
+        (custom.prefill_tok_s, custom.total_s, custom.fits, custom.max_context),
+        (None, None, None, None)
+    );
+    assert_eq!(figures("decode=50").weights_bytes, None);
+}
+
+#[test]
+fn borrowed_constants_widen_the_range_and_say_so() {
+    let width =
+        |query: &str| figures(query).decode_range.map(|[low, _]| decode(query) / low).unwrap();
+    let ollama = format!("{LLAMA}&runtime=ollama");
+    assert!(width(&ollama) > width(LLAMA));
+    assert!(noticed(&ollama).contains("no measured runs"));
+}
+
+#[test]
+fn what_a_runtime_cannot_do_is_noticed() {
+    let cases = [
+        ("model=llama-3.1-8b&gpus=3&runtime=vllm", "do not divide"),
+        ("device=m4-10c&cpumoe=8", "nowhere to offload"),
+        ("model=llama-3.3-70b", "would spill"),
+        ("model=phi-4&context=20k", "own limit of 16K"),
+        ("device=m4-10c&backend=cuda", "no cuda backend"),
+        ("runtime=mlx&device=m4-10c&quant=q4_k_m", "no fast kernels"),
+        ("device=dgx-spark&gpus=2", "No run across machines"),
+        ("device=ddr5-5600-2ch", "Compute is not known"),
+        ("device=iphone-15-pro", "Phones"),
+        ("params=13", "typical model"),
+    ];
+    for (query, phrase) in cases {
+        assert!(noticed(query).contains(phrase), "{query}: {}", noticed(query));
+    }
+}
+
+#[test]
+fn the_verdict_names_the_limit() {
+    let cases = [
+        (LLAMA, "Writing takes most of the time, and memory bandwidth limits it"),
+        (
+            "model=llama-3.1-8b&device=m4-10c&prompt=4k&output=10",
+            "Reading is most of the wait, and compute limits it",
+        ),
+        ("model=qwen3-32b&ngl=20", "the part in system RAM limits it"),
+        ("model=llama-3.3-70b", "It does not fit"),
+    ];
+    for (query, phrase) in cases {
+        assert!(verdict(query).contains(phrase), "{query}: {}", verdict(query));
+    }
+}
