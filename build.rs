@@ -7,6 +7,8 @@
 mod catalog;
 #[path = "src/estimate/constants.rs"]
 mod constants;
+#[path = "src/evidence/records.rs"]
+mod records;
 
 use std::error::Error;
 use std::path::Path;
@@ -16,13 +18,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let catalog = catalog::Catalog {
+    let mut catalog = catalog::Catalog {
         models: read("models")?,
         devices: read("devices")?,
         quants: read("quants")?,
         workloads: read("workloads")?,
     };
+    // A second source is a record of the checking, which the page does not link to.
+    catalog.devices.iter_mut().for_each(|device| device.source.urls.truncate(1));
     pack("catalog", &catalog)?;
+    let evidence: (Vec<records::Measurement>, Vec<records::Credit>, records::Accuracy) =
+        (read("measurements")?, read("sources")?, read("accuracy")?);
+    pack("evidence", &evidence)?;
     pack("constants", &read::<constants::Constants>("constants")?)
 }
 

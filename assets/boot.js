@@ -1,6 +1,11 @@
-// Starts the app, says so when it cannot, and tells a host page how tall an embed is.
+// Sets the theme, starts the app, says so when it cannot, and tells a host page how tall an embed is.
 {
   const files = /** @type {HTMLScriptElement} */ (document.currentScript).dataset;
+
+  // This runs before the first paint, so an embed never flashes the wrong theme or the site's header.
+  const keys = new URLSearchParams(location.search.toLowerCase().replaceAll("&amp;", "&"));
+  document.documentElement.dataset.theme = keys.get("theme")?.trim() ?? "";
+  document.documentElement.classList.toggle("embedded", Boolean(keys.get("embed")));
 
   /**
    * Replaces the page with a message that keeps the link.
@@ -20,19 +25,24 @@
     document.body.replaceChildren(page);
   };
 
-  Object.assign(window, { tokenpaceFailed: fail });
+  const start = async () => {
+    if (typeof WebAssembly !== "object") return fail("It needs WebAssembly, which this browser lacks or has turned off.");
+    try {
+      await (await import(new URL(files.module ?? "", location.href).href)).default();
+    } catch (error) {
+      fail(`It failed to load: ${error}`);
+    }
+  };
 
-  if (typeof WebAssembly === "object") {
-    import(new URL(files.module ?? "", location.href).href)
-      .then((module) => module.default())
-      .catch((error) => fail(`It failed to load: ${error}`));
-  } else {
-    fail("It needs WebAssembly, which this browser lacks or has turned off.");
-  }
-
-  if (parent !== window) {
+  const reportHeights = () => {
     const report = () => parent.postMessage({ tokenpaceHeight: Math.ceil(document.body.scrollHeight) }, "*");
     new ResizeObserver(report).observe(document.body);
     addEventListener("message", (event) => event.source === parent && event.data === "tokenpace?" && report());
-  }
+  };
+
+  Object.assign(window, { tokenpaceFailed: fail });
+  addEventListener("DOMContentLoaded", () => {
+    start();
+    if (parent !== window) reportHeights();
+  });
 }

@@ -125,7 +125,13 @@ pub fn verdict(setups: &[Setup]) -> (String, String) {
                 )
             };
             let turn = flip(setups).map_or_else(
-                || if overlaps { String::new() } else { ", and leads at any prompt length".into() },
+                || {
+                    if overlaps {
+                        String::new()
+                    } else {
+                        ", and leads at any prompt that fits".into()
+                    }
+                },
                 |Flip { prompt, to }| {
                     let side = if prompt > setups[0].work.prompt { "beyond" } else { "below" };
                     format!("; {} leads {side} about {} prompt tokens", names[to], rough(prompt))
@@ -141,8 +147,15 @@ pub fn verdict(setups: &[Setup]) -> (String, String) {
 pub fn flip(setups: &[Setup]) -> Option<Flip> {
     let order = finishers(&setups.iter().map(Estimate::of).collect::<Vec<_>>());
     let (&leader, rivals) = order.split_first()?;
-    let total =
-        |index: usize, prompt| doing(&setups[index], Work { prompt, ..setups[index].work }).total;
+    let total = |index: usize, prompt| {
+        let (setup, work) = (&setups[index], Work { prompt, ..setups[index].work });
+        let limit =
+            setup.model.as_ref().and_then(|model| model.shape.max_context).unwrap_or(f64::INFINITY);
+        let estimate = doing(setup, work);
+        estimate
+            .total
+            .filter(|_| estimate.fits() != Some(false) && work.end() <= limit.max(setup.work.end()))
+    };
     let here = setups[0].work.prompt.max(1.0);
     let flips = rivals.iter().filter_map(|&to| {
         let prompt = crossing(here, &|prompt| Some(total(leader, prompt)? <= total(to, prompt)?))?;

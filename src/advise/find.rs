@@ -17,7 +17,7 @@ const NEAR: f64 = 1.5;
 const FEWEST_GOOD_BITS: f64 = 3.8;
 /// What a search keeps of the machine's keys, since they are not about the device.
 const CARRIED: [Key; 5] = [Key::Runtime, Key::Ram, Key::RamBandwidth, Key::Draft, Key::Accept];
-const FIGURES: [&str; 4] = ["Writes, tok/s", "First token", "In all", "Memory used"];
+const FIGURES: [&str; 4] = ["Writes, tok/s", "First token", "In all", "Memory, GiB"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {
@@ -49,7 +49,11 @@ pub fn hardware(settings: &Settings, devices: &'static [Device]) -> Found {
                 .take(2)
                 .fold(0.0, |key, byte| key * 256.0 + f64::from(byte.to_ascii_lowercase())),
             Some("memory") => machine.memory()?.0,
-            // The fewest devices, with offload as half of one, and among equals the least memory.
+            // The user's own device leads.
+            _ if trial.setup.value(Key::Device).as_ref() == settings.get(Key::Device) => {
+                machine.count()
+            }
+            // Then the fewest devices, with offload as half of one, and among equals the least memory.
             _ => {
                 (machine.count() + if trial.offloads() { 0.5 } else { 0.0 }) * 1e15
                     + machine.memory()?.0
@@ -122,11 +126,11 @@ fn found(
         let name = name(&trial) + if trial.offloads() { ", experts in RAM" } else { "" };
         if trial.lacks.is_empty() {
             let estimate = &trial.estimate;
-            let used = estimate
-                .memory
-                .as_ref()
-                .map(|memory| words::usage(&memory.pools[0]))
-                .unwrap_or_default();
+            let pools = estimate.memory.iter().flat_map(Memory::shown);
+            let used = pools
+                .map(|pool| gib(pool.used()) + if pool.card.is_system_ram { " in RAM" } else { "" })
+                .collect::<Vec<_>>()
+                .join(" + ");
             let cells = vec![
                 name,
                 words::rate(estimate.writing),
@@ -304,7 +308,7 @@ impl Trial {
 impl Lack {
     fn describe(self) -> String {
         match self {
-            Self::Memory(has, needs) => format!("{} GB of memory", gib(needs - has)),
+            Self::Memory(has, needs) => format!("{} GiB of memory", gib(needs - has)),
             Self::Speed(has, needs) => format!("{} tok/s of writing speed", rough((needs - has).0)),
             Self::Wait(has, most) => format!("a first token {} sooner", duration(has - most)),
             Self::Context(has, needs) => format!("{} tokens of context", count(needs - has)),

@@ -1,18 +1,24 @@
 //! The command that runs a setup. It holds none of the user's own text, so it is safe to paste.
 
-use crate::catalog::{Backend, Engine};
-use crate::estimate::placement;
+use super::job::Bulk;
+use crate::catalog::{Backend, Engine, Runtime};
+use crate::estimate::{Room, placement};
 use crate::setup::{Machine, Model, Setup, Split};
 use crate::units::GIB;
 
-/// For llama.cpp or vLLM, whichever the runtime is nearer to. `None` for MLX and for known speeds.
+/// For vLLM, or for llama.cpp and the runtimes that wrap it. `None` for the rest.
 pub fn command(setup: &Setup) -> Option<String> {
+    let mut setup = setup.clone();
+    setup.work.batch = Bulk::new(&setup).map_or(setup.work.batch, |bulk| bulk.batch);
     let (model, machine) = setup.hardware()?;
-    let length = setup.work.at_turn(setup.work.turns).end().max(1.0);
-    let flags = match setup.software.runtime.engine() {
-        Engine::Gguf | Engine::Simple => llama_cpp(setup, model, machine, length),
-        Engine::Server => vllm(setup, model, machine, length),
-        Engine::Mlx => return None,
+    // Later turns get as much room as there is.
+    let room = Room::new(&setup).and_then(|room| room.context).unwrap_or(f64::INFINITY);
+    let length =
+        setup.work.at_turn(setup.work.turns).end().min(room).max(setup.work.end()).max(1.0);
+    let flags = match (setup.software.runtime, setup.software.runtime.engine()) {
+        (_, Engine::Gguf | Engine::Simple) => llama_cpp(&setup, model, machine, length),
+        (Runtime::Vllm, _) => vllm(&setup, model, machine, length),
+        _ => return None,
     };
     Some(flags.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }

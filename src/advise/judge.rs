@@ -6,7 +6,7 @@ use super::attempt;
 use crate::catalog::Class;
 use crate::estimate::{Estimate, Phase, reading_ceiling};
 use crate::import::Run;
-use crate::print::{count, counted, percent, rough, round_to};
+use crate::print::{count, counted, rough, round_to};
 use crate::scenario::{Changes, Key, Settings};
 use crate::setup::Setup;
 use crate::units::Speed;
@@ -17,7 +17,7 @@ const FEWEST_READ: f64 = 64.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Judgement {
-    /// The lengths that the run was judged at.
+    /// The setup and the lengths that the run was judged at.
     pub basis: String,
     pub findings: Vec<Finding>,
     pub warnings: Vec<String>,
@@ -52,12 +52,7 @@ pub fn judge(settings: &Settings, run: &Run) -> Option<Judgement> {
     let plain = settings.only(|key| !unadjusted.contains(&key));
     let (setup, estimate) = attempt(&plain.changed(&lengths(run)))?;
     let work = &setup.work;
-    let basis = format!(
-        "Judged at a prompt of {} and a reply of {}, for {}.",
-        counted(work.prompt, "token"),
-        count(work.output),
-        counted(work.batch, "chat")
-    );
+    let basis = format!("Judged as {}", setup.describe_work());
     let mut judgement =
         Judgement { basis, findings: Vec::new(), warnings: run.notes.clone(), adjustment: None };
 
@@ -74,13 +69,15 @@ pub fn judge(settings: &Settings, run: &Run) -> Option<Judgement> {
                 finding.text
             );
         }
-        finding.causes = causes(finding.standing, &setup, &estimate, &FAST_WRITING);
+        finding.causes =
+            causes(finding.standing, each / expected.speed, &setup, &estimate, &FAST_WRITING);
         let noise = run.output_tokens.filter(|tokens| *tokens < FEWEST_WRITTEN);
         judgement.add(finding, noise, Key::TuneDecode, each / expected.speed);
     }
     if let (Some(speed), Some(expected)) = (run.prefill_tok_s.map(Speed), estimate.reading) {
         let mut finding = Finding::new("Reading", speed, expected, reading_ceiling(&setup));
-        finding.causes = causes(finding.standing, &setup, &estimate, &FAST_READING);
+        finding.causes =
+            causes(finding.standing, speed / expected.speed, &setup, &estimate, &FAST_READING);
         let noise = run.prompt_tokens.filter(|tokens| *tokens < FEWEST_READ);
         judgement.add(finding, noise, Key::TunePrefill, speed / expected.speed);
     } else if run.prefill_tok_s.is_some() {
@@ -134,11 +131,12 @@ pub fn particulars(run: &Run) -> Vec<(&'static str, Option<String>)> {
 }
 
 impl Judgement {
-    fn add(&mut self, finding: Finding, too_few_tokens: Option<f64>, key: Key, ratio: f64) {
+    fn add(&mut self, mut finding: Finding, too_few_tokens: Option<f64>, key: Key, ratio: f64) {
         let percent = round_to(ratio * 100.0, 4);
         let is_storable =
             key.field().kind.scale().is_some_and(|(_, low, high)| (low..=high).contains(&percent));
         if let Some(tokens) = too_few_tokens {
+            finding.causes.clear();
             self.warnings.push(format!(
                 "{} was timed over {}, so its rate is mostly noise. Try a longer run.",
                 finding.phase,
@@ -154,6 +152,8 @@ impl Judgement {
 impl Finding {
     fn new(phase: &'static str, speed: Speed, expected: Phase, most: Option<Speed>) -> Self {
         let usual = format!("{}–{} is usual", rough(expected.low.0), rough(expected.high.0));
+        // A speed must not be called slow beside a range that, as printed, holds it.
+        let as_shown = |speed: Speed| round_to(speed.0, 2);
         let (standing, verdict) = match most {
             Some(most) if speed > most => (
                 Standing::Impossible,
@@ -162,11 +162,12 @@ impl Finding {
                     rough(most.0)
                 ),
             ),
-            _ if speed > expected.high => (Standing::Fast, format!("fast, but possible: {usual}")),
-            _ if speed < expected.low => (
-                Standing::Slow,
-                format!("slow, {} of the estimate: {usual}", percent(speed / expected.speed)),
-            ),
+            _ if as_shown(speed) > as_shown(expected.high) => {
+                (Standing::Fast, format!("fast, but possible: {usual}"))
+            }
+            _ if as_shown(speed) < as_shown(expected.low) => {
+                (Standing::Slow, format!("slow: {usual}"))
+            }
             _ => (Standing::Normal, format!("normal: {usual}")),
         };
         Self {
@@ -182,6 +183,9 @@ fn measured(speed: f64) -> String {
     count(round_to(speed, 3))
 }
 
+/// A real spill or a CPU-only build leaves less than this share of the speed.
+const MILDLY_SLOW: f64 = 0.65;
+const HEAT: &str = "Heat, a battery or a power limit held the clocks down.";
 const FAST_WRITING: [&str; 4] = [
     "The figure is a total over several users.",
     "Speculative decoding was on.",
@@ -196,6 +200,7 @@ const FAST_READING: [&str; 3] = [
 
 fn causes(
     standing: Standing,
+    ratio: f64,
     setup: &Setup,
     estimate: &Estimate,
     of_speed: &[&'static str],
@@ -203,6 +208,11 @@ fn causes(
     match standing {
         Standing::Normal => Vec::new(),
         Standing::Fast | Standing::Impossible => of_speed.to_vec(),
+        Standing::Slow if ratio > MILDLY_SLOW && estimate.fits() != Some(false) => vec![
+            HEAT,
+            "The build is old, or something else was using the device.",
+            "A little of the model or its cache spilled out of its memory.",
+        ],
         Standing::Slow => {
             let class = setup.machine.as_ref().map(|machine| machine.cards[0].class);
             let spill = match (class.is_some_and(Class::is_card), estimate.fits()) {
@@ -216,10 +226,7 @@ fn causes(
             };
             let has_gpu = class != Some(Class::Cpu);
             let cpu_only = has_gpu.then_some("The build is CPU-only, or did not find the GPU.");
-            [Some(spill), cpu_only, Some("Heat, a battery or a power limit held the clocks down.")]
-                .into_iter()
-                .flatten()
-                .collect()
+            [Some(spill), cpu_only, Some(HEAT)].into_iter().flatten().collect()
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use crate::catalog::{self, Catalog, Model, Preset, fold};
 use crate::import::Run;
-use crate::scenario::{Changes, Key, Value};
+use crate::print::list;
+use crate::scenario::{Changes, Key, Settings, Value};
+use crate::setup::Setup;
 
 /// Two counts of one model's weights agree to within this share.
 const SAME_SIZE: f64 = 0.004;
@@ -42,6 +44,48 @@ pub fn setup_of(run: &Run) -> Changes {
     let keys = crate::scenario::FIELDS.iter().map(|field| field.key);
     keys.filter_map(|key| Some((key, value(key)?)))
         .fold(start, |changes, (key, value)| changes.and(key, value))
+}
+
+/// What the log says of its setup that differs from these settings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Offer {
+    pub text: String,
+    /// `None` where the log ran on a kind of machine that this is not, and does not say which.
+    pub changes: Option<Changes>,
+    /// Whether it is another model or machine, so that a verdict by these settings would mislead.
+    pub is_another: bool,
+}
+
+pub fn offer(run: &Run, settings: &Settings) -> Option<Offer> {
+    let changes = setup_of(run);
+    let (own, named) = (Setup::new(settings).ok()?, Setup::new(&settings.changed(&changes)).ok()?);
+    let differs = |key: Key| own.value(key) != named.value(key);
+    let backend =
+        changes.iter().find(|(key, _)| *key == Key::Backend).and_then(|(_, value)| value.clone());
+    if let Some(backend) =
+        backend.filter(|backend| Some(backend) != named.value(Key::Backend).as_ref())
+    {
+        let text = format!(
+            "The log is from a machine with the {backend} backend, which this one lacks. Choose that machine above."
+        );
+        return Some(Offer { text, changes: None, is_another: true });
+    }
+    let said = |(key, value): &(Key, Option<Value>)| {
+        let value = value.as_ref().filter(|_| differs(*key))?;
+        Some(match value {
+            Value::Model(model) => model.name.clone(),
+            Value::Quant(quant) => quant.name.clone(),
+            Value::Devices(devices) => devices[0].short_name().into(),
+            _ => format!("{}={value}", key.name()),
+        })
+    };
+    let said: Vec<String> = changes.iter().filter_map(said).collect();
+    let is_another = [Key::Model, Key::Quant, Key::Device].into_iter().any(differs);
+    (!said.is_empty()).then(|| Offer {
+        text: format!("The log names {}.", list(&said)),
+        changes: Some(changes),
+        is_another,
+    })
 }
 
 /// Fine-tunes have names of their own, so a count of weights and a family name also identify a model.

@@ -31,6 +31,7 @@ fn distance(a: &Setup, b: &Setup) -> Option<f64> {
         2.0 * unlike(card.backend == other_card.backend),
         2.0 * unlike(a.software.runtime.engine() == b.software.runtime.engine()),
         3.0 * unlike(offloads(a) == offloads(b)),
+        unlike(model.name == other_model.name),
         0.5 * unlike(a.software.is_old == b.software.is_old),
         2.0 * ratio(card.bandwidth.0, other_card.bandwidth.0),
         ratio(machine.count(), other_machine.count()),

@@ -16,6 +16,9 @@ struct Prior {
     spread: f64,
     /// One constant is fitted for each. The empty scope fits every setup.
     scopes: Vec<Traits>,
+    /// Values for scopes that no run measures, and that must not inherit a fitted one.
+    #[serde(default)]
+    assumed: Vec<(Traits, f64)>,
 }
 
 /// A constant to be fitted. Its coordinate is its logarithm or, for a share, its logit, so that no
@@ -32,15 +35,17 @@ pub struct Unknown {
 pub struct Priors {
     pub unknowns: Vec<Unknown>,
     fixed: Vec<Constant>,
+    assumed: Vec<Constant>,
 }
 
 impl Priors {
     pub fn read(json: &str) -> serde_json::Result<Self> {
-        let mut priors = Self { unknowns: Vec::new(), fixed: Vec::new() };
-        for Prior { term, start, spread, scopes } in serde_json::from_str::<Vec<Prior>>(json)? {
+        let mut priors = Self { unknowns: Vec::new(), fixed: Vec::new(), assumed: Vec::new() };
+        for Prior { term, start, spread, scopes, assumed } in serde_json::from_str::<Vec<Prior>>(json)? {
             if !scopes.contains(&Traits::default()) {
                 priors.fixed.push(Constant { term, scope: Traits::default(), value: start });
             }
+            priors.assumed.extend(assumed.into_iter().map(|(scope, value)| Constant { term, scope, value }));
             for scope in scopes {
                 let surrounds = |other: &Unknown| other.term == term && scope.has(other.scope);
                 let parent = priors.unknowns.iter().rposition(surrounds);
@@ -63,7 +68,7 @@ impl Priors {
             value: value(unknown.term, *coordinate),
         });
         Constants {
-            constants: self.fixed.iter().copied().chain(fitted).collect(),
+            constants: self.fixed.iter().copied().chain(fitted).chain(self.assumed.iter().copied()).collect(),
             spreads: Vec::new(),
         }
     }

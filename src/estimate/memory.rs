@@ -1,7 +1,7 @@
 //! What a setup allocates, pool by pool, against what each pool really offers.
 
 use super::placement::{self, Holding, Placement};
-use super::working::{AsSold, Params, Topic, Working};
+use super::working::{Gibibytes, Params, Topic, Working};
 use crate::catalog::{Backend, Engine, Runtime};
 use crate::setup::{Card, Machine, Model, Setup};
 use crate::units::{Bytes, GIB, MIB};
@@ -43,8 +43,6 @@ const BUFFER_A_VALUE: f64 = 64.0;
 /// What a server's captured graphs and sampler take on each device.
 const SERVER_BUFFERS: Bytes = Bytes(0.75 * GIB);
 
-/// llama.cpp leaves lookup tables larger than this on disk.
-const LAZY_TABLES: Bytes = Bytes(4.0 * GIB);
 /// llama.cpp rounds its caches up to this many rows.
 const CACHE_ROUNDING: f64 = 256.0;
 
@@ -88,10 +86,10 @@ impl Memory {
                 pool.used(),
             );
             working.step(
-                "In the unit that memory is sold in",
-                "{bytes used}",
-                &[&pool.used()],
-                AsSold(pool.used()),
+                "In GiB, as memory is sold",
+                "{memory used} ÷ {bytes in a GiB}",
+                &[&pool.used(), &Bytes(GIB)],
+                Gibibytes(pool.used() / Bytes(GIB)),
             );
         }
     }
@@ -193,9 +191,8 @@ impl<'a> Planner<'a> {
     }
 
     fn tables(&self) -> Bytes {
-        let bytes = |params: f64| Bytes(params * self.model.bits.embedding / 8.0);
-        let (all, lookup) = (bytes(self.model.shape.tables()), bytes(self.model.shape.lookup));
-        if self.engine() == Engine::Gguf && lookup > LAZY_TABLES { all - lookup } else { all }
+        Bytes(self.model.shape.tables() * self.model.bits.embedding / 8.0)
+            - placement::left_on_disk(self.model, &self.setup.software)
     }
 
     /// One chat's cache, as the runtime allocates it.

@@ -2,7 +2,7 @@
 
 use crate::catalog::{Cache, CacheKind, Engine};
 use crate::setup::{Card, Machine, Model, Software, Split};
-use crate::units::Bytes;
+use crate::units::{Bytes, GIB};
 
 /// The shares of a model that some identical devices hold between them.
 #[derive(Clone, Copy)]
@@ -77,6 +77,16 @@ impl Holding<'_> {
             ..self
         }
     }
+}
+
+/// llama.cpp reads lookup tables of more than 4 GiB from disk, a few rows at a time.
+pub fn left_on_disk(model: &Model, software: &Software) -> Bytes {
+    let lookup = model.shape.lookup * model.bits.embedding / 8.0;
+    Bytes(if software.runtime.engine() == Engine::Gguf && lookup > 4.0 * GIB {
+        lookup
+    } else {
+        0.0
+    })
 }
 
 /// How many times over a cache is stored when each layer is split `ways`: no KV head can be divided.

@@ -166,8 +166,7 @@ impl<'a> Stage<'a> {
             (self.matrix_peak(), self.scalar_peak(), self.compute_share());
         let in_tiles = Ops(2.0 * params * tokens.hypot(padding)) / (matrix * share);
         let one_by_one = Ops(params * (unpack + each * tokens)) / scalar;
-        let multiply = if one_by_one < in_tiles && self.software.runtime.engine() != Engine::Server
-        {
+        let multiply = if one_by_one < in_tiles && self.has_small_kernel() {
             let formula = "{weights} × ({unpacking} + {operations} × {tokens}) ÷ {scalar compute}";
             working.detail(
                 multiplying,
@@ -297,6 +296,11 @@ impl<'a> Stage<'a> {
             &[&layers, &extra, &each],
             each * (layers + extra),
         )
+    }
+
+    /// Servers multiply in tiles however few the tokens, unless the weights must be unpacked.
+    fn has_small_kernel(&self) -> bool {
+        self.software.runtime.engine() != Engine::Server || self.model.quant.kernel == Kernel::Block
     }
 
     fn attention_rate(&self, pass: Pass) -> Compute {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::print;
-use crate::units::{Bandwidth, Bytes, Compute, GIB, Ops, Seconds, Speed};
+use crate::units::{Bandwidth, Bytes, Compute, Ops, Seconds, Speed};
 
 /// One line of the working.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -144,7 +144,7 @@ pub struct Params(pub f64);
 
 /// Memory in the unit that it is sold in.
 #[derive(Clone, Copy)]
-pub struct AsSold(pub Bytes);
+pub struct Gibibytes(pub f64);
 
 fn scaled(value: f64, units: &[(f64, &str)]) -> String {
     let fitting = units.iter().find(|(size, _)| value >= size * 0.9995);
@@ -164,9 +164,9 @@ impl Printed for Share {
     }
 }
 
-impl Printed for AsSold {
+impl Printed for Gibibytes {
     fn print(&self) -> String {
-        print::precise(self.0.0 / GIB) + " GiB"
+        print::precise(self.0) + " GiB"
     }
 }
 

@@ -2,39 +2,14 @@
 
 use super::{Row, Table, words};
 use crate::catalog::fold;
-use crate::evidence::{Accuracy, Credit, Measure, Measurement, Score, Scores};
+use crate::evidence::{Accuracy, Credit, Evidence, Measure, Measurement, Score, Scores};
 use crate::print::{count, counted, grouped, list, percent, precise, tokens};
 use crate::setup::Setup;
 
 /// The median errors that a family must keep under, for writing and reading, not to be called weak.
 const WEAK_FROM: [f64; 2] = [0.12, 0.2];
 
-/// The three files of evidence, read together.
-pub struct Evidence {
-    pub runs: Vec<(Measurement, Setup)>,
-    pub credits: Vec<Credit>,
-    pub accuracy: Accuracy,
-}
-
 impl Evidence {
-    pub const FILES: [&str; 3] =
-        ["data/measurements.json", "data/sources.json", "data/accuracy.json"];
-
-    /// Takes the texts of `FILES`. `None` where they are damaged, or do not belong together.
-    pub fn read([measurements, credits, accuracy]: [&str; 3]) -> Option<Self> {
-        let measurements: Vec<Measurement> = serde_json::from_str(measurements).ok()?;
-        let runs = measurements
-            .into_iter()
-            .map(|run| run.setup().ok().map(|setup| (run, setup)))
-            .collect::<Option<_>>()?;
-        let evidence = Self {
-            runs,
-            credits: serde_json::from_str(credits).ok()?,
-            accuracy: serde_json::from_str(accuracy).ok()?,
-        };
-        (evidence.runs.len() == evidence.accuracy.predicted.len()).then_some(evidence)
-    }
-
     /// The headline, and how it was arrived at.
     pub fn summary(&self) -> (String, String) {
         let Accuracy { unseen, rule_of_thumb, .. } = &self.accuracy;
@@ -148,7 +123,12 @@ impl Evidence {
             let miss = predicted / run.value - 1.0;
             let cells = vec![
                 setup.describe(),
-                format!("{}, {}", run.measure.name(), conditions(setup)),
+                format!(
+                    "{}, {}{}",
+                    run.measure.name(),
+                    conditions(setup),
+                    run.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default()
+                ),
                 format!("{} {}", precise(run.value), run.measure.unit()),
                 format!("{}{}", if miss < -0.005 { "−" } else { "+" }, percent(miss.abs())),
                 credit.map_or(&run.source, |credit| &credit.measured_by).clone(),

@@ -1,6 +1,6 @@
 //! An estimate in words, tables and JSON, which the page and the command line each lay out.
 
-pub mod accuracy;
+mod accuracy;
 pub mod embed;
 pub mod json;
 mod notices;

@@ -1,10 +1,11 @@
 //! What a setup cannot do as asked, and what was assumed for it.
 
-use crate::catalog::{self, Backend, CacheKind, Catalog, Class, Engine, LinkKind, Runtime};
+use crate::advise::fixes::{choosing_quant, usual_quants};
+use crate::catalog::{Backend, CacheKind, Class, Engine, LinkKind, Quant, Runtime};
 use crate::estimate::range::Doubt;
 use crate::estimate::{Estimate, placement};
-use crate::print::{count, percent, tokens};
-use crate::scenario::{Changes, Key, Settings, Value};
+use crate::print::{count, gib, percent, tokens};
+use crate::scenario::{Changes, Key, Settings};
 use crate::setup::{Evidence, Machine, Model, Setup, Split};
 use crate::units::{GB, GIB};
 
@@ -65,6 +66,13 @@ impl Check<'_> {
         if self.settings.has(Key::Size) && self.settings.has(Key::Bits) {
             self.warn("Both a file size and bits a weight are given. The size is used.");
         }
+        let on_disk = placement::left_on_disk(model, &self.setup.software);
+        if on_disk.0 > 0.0 {
+            self.warn(format!(
+                "Its {} GiB of lookup tables are read from disk, and are not counted in memory.",
+                gib(on_disk)
+            ));
+        }
         if let Some(relative) = model.borrowed_from {
             self.assume(format!("The layers and cache that you did not give are those of {}, a typical model of this size.", relative.name));
         }
@@ -107,19 +115,15 @@ impl Check<'_> {
             (&self.setup.software, &self.machine.cards[0], self.model.quant);
         let (runtime, engine) = (software.runtime.name(), software.runtime.engine());
         if !quant.suits(engine) {
-            let usual = catalog::by_id(
-                &Catalog::bundled().quants,
-                Model::usual_quant(self.model.preset, engine),
-            );
+            let distance = |other: &&Quant| (other.typical_bits / quant.typical_bits).ln().abs();
+            let usual = usual_quants(engine)
+                .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+                .unwrap_or(quant);
             let text = format!(
-                "{runtime} has no fast kernels for {}. The figures suppose that it had.",
+                "{runtime} is not made for {} files, so these figures are a guess.",
                 quant.name
             );
-            self.offer(
-                text,
-                format!("Use {}", usual.name),
-                Changes::of(Key::Quant, Value::Quant(usual)),
-            );
+            self.offer(text, format!("Use {}", usual.name), choosing_quant(usual));
         }
         if let Some(chosen) =
             self.settings.choice(Key::Backend).filter(|chosen| *chosen != card.backend.id())

@@ -19,7 +19,7 @@ pub fn verdict(setup: &Setup, estimate: &Estimate) -> (String, String) {
         Some(pool) => {
             (shortfall(pool), format!("If it did fit: {}", lowered(&pace(setup, estimate))))
         }
-        None => (pace(setup, estimate), limit(estimate)),
+        None => (pace(setup, estimate), limit(setup, estimate)),
     }
 }
 
@@ -27,28 +27,37 @@ pub fn verdict(setup: &Setup, estimate: &Estimate) -> (String, String) {
 pub fn pace(setup: &Setup, estimate: &Estimate) -> String {
     let each = if setup.work.batch > 1.0 { " for each chat" } else { "" };
     let speed = estimate.writing.map(|phase| format!("{} tok/s{each}", rate(Some(phase))));
-    match (estimate.first_token.filter(|wait| wait.0 > 0.0).map(duration), speed) {
-        (Some(wait), Some(speed)) => format!("First token after {wait}, then {speed}."),
-        (Some(wait), None) => format!("First token after {wait}."),
+    let (first, wait) = match estimate.first_answer() {
+        Some(wait) if setup.work.reasoning > 0.0 => ("First word", Some(wait)),
+        _ => ("First token", estimate.first_token),
+    };
+    let wait =
+        wait.filter(|wait| wait.0 > 0.0).map(|wait| format!("{first} after {}", duration(wait)));
+    match (wait, speed) {
+        (Some(wait), Some(speed)) if setup.work.output > 0.0 => format!("{wait}, then {speed}."),
+        (Some(wait), _) => format!("{wait}."),
         (None, Some(speed)) => format!("It writes {speed}."),
-        (None, None) => "There is nothing to read, and no writing speed is known.".into(),
+        (None, None) => "No speed is known that this work needs.".into(),
     }
 }
 
 fn shortfall(pool: &Pool) -> String {
     let (needed, offered) = (gib(pool.used()), pool.offered.map(gib).unwrap_or_default());
     let place = if pool.card.is_system_ram { " of RAM" } else { "" };
-    format!("It does not fit: it needs {needed} GB{place}, and {offered} GB can be used.")
+    format!(
+        "It does not fit: it needs {needed}\u{a0}GiB{place}, and {offered}\u{a0}GiB can be used."
+    )
 }
 
 /// Names the phase that takes longest, and what limits it.
-fn limit(estimate: &Estimate) -> String {
+fn limit(setup: &Setup, estimate: &Estimate) -> String {
     let Some(reply) = estimate.reply else {
         return "Give a writing speed to see the whole wait.".into();
     };
     let (name, phase) = match estimate.total {
-        Some(total) if total.0 == 0.0 => return "There is nothing to read or write.".into(),
+        _ if setup.work.to_read() + setup.work.to_write() == 0.0 => return "There is nothing to read or write.".into(),
         Some(total) if total - reply > reply => ("Reading is most of the wait", estimate.reading),
+        Some(_) if setup.work.reasoning > setup.work.output => ("Thinking takes most of the time", estimate.writing),
         Some(_) => ("Writing takes most of the time", estimate.writing),
         None => return "The wait for the first token is unknown without a compute figure or a reading speed.".into(),
     };
@@ -62,8 +71,8 @@ fn limit(estimate: &Estimate) -> String {
 pub fn feel(Speed(speed): Speed) -> &'static str {
     match speed {
         ..5.0 => "a chore to read along with",
-        ..=10.0 => "about as fast as you read",
-        ..=20.0 => "live, a little ahead of you",
+        ..=10.0 => "slow, but you can read along",
+        ..=20.0 => "live, and keeps ahead of your reading",
         _ => "effortless to read along with",
     }
 }
@@ -92,11 +101,11 @@ pub fn fit(estimate: &Estimate) -> String {
     estimate.fits().map_or(UNKNOWN, |fits| if fits { "Fits" } else { "Too big" }).into()
 }
 
-/// "18.1 of 23.6 GB".
+/// "18.1 of 23.6 GiB".
 pub fn usage(pool: &Pool) -> String {
     match pool.offered {
-        Some(offered) => format!("{} of {} GB", gib(pool.used()), gib(offered)),
-        None => format!("{} GB needed", gib(pool.used())),
+        Some(offered) => format!("{} of {} GiB", gib(pool.used()), gib(offered)),
+        None => format!("{} GiB needed", gib(pool.used())),
     }
 }
 

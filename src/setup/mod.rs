@@ -80,7 +80,7 @@ impl Setup {
                     self.software.runtime.name()
                 )
             }
-            None => self.label.clone().unwrap_or_else(|| "Known speeds".into()),
+            None => self.label.clone().unwrap_or_else(|| "The setup with known speeds".into()),
         }
     }
 

@@ -150,7 +150,7 @@ impl Model {
     }
 
     /// The id of the quant that people run this model in, on this engine.
-    pub fn usual_quant(preset: Option<&catalog::Model>, engine: Engine) -> &str {
+    fn usual_quant(preset: Option<&catalog::Model>, engine: Engine) -> &str {
         match (preset.and_then(|preset| preset.native_quant.as_deref()), engine) {
             (Some(native @ "mxfp4"), _) | (Some(native), Engine::Server) => native,
             (_, Engine::Server) => "bf16",

@@ -35,7 +35,7 @@ pub fn embed() -> Part {
     };
     let title = first.text(Key::Title).map(String::from);
     view! {
-        <main class="embed">
+        <main class="embed" aria-label="tokenpace">
             <h1 class=if title.is_some() { "" } else { "unseen" }>{title.clone().unwrap_or_else(|| "tokenpace".into())}</h1>
             {several(vec![page::messages(), several(parts), way_out()])}
         </main>

@@ -35,6 +35,9 @@ on_demand! {
     models: own_model = form::own_model, by load_own_model;
     runs: check = form::check, by load_check;
     sharing: sharing = share::content, by load_sharing;
+    extras: fixes = answer::fixes, by load_fixes;
+    extras: jobs = answer::jobs, by load_jobs;
+    extras: turns = answer::turns, by load_turns;
     extras: costs = answer::costs, by load_costs;
     extras: command = answer::command, by load_command;
     extras: player = answer::player, by load_player;

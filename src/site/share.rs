@@ -13,8 +13,8 @@ use web_sys::HtmlDialogElement;
 
 use crate::state::{App, app};
 use crate::widgets::{
-    IntoPart, Part, button, copy_button, effect, group, heading, live, live_text, nothing,
-    paragraph, several, span, status, text_box, tick_box, when,
+    IntoPart, Part, button, code, copy_button, effect, group, heading, live, nothing, paragraph,
+    several, span, status, text_box, tick_box, when,
 };
 use crate::{address, browser, form, lazy, storage};
 
@@ -51,8 +51,8 @@ pub fn content() -> Part {
         heading("", "Link"),
         code(link),
         copy_button("", "Copy link", link),
-        embedding(app()),
         saving(app()),
+        embedding(app()),
     ])
 }
 
@@ -62,10 +62,6 @@ fn dialog() -> Option<HtmlDialogElement> {
 
 fn close() {
     dialog().iter().for_each(HtmlDialogElement::close);
-}
-
-pub fn code(text: impl Fn() -> String + Send + Sync + 'static) -> Part {
-    group("code", vec![live_text(text)])
 }
 
 fn embedding(app: App) -> Part {
@@ -125,8 +121,6 @@ fn embedding(app: App) -> Part {
         })),
         view! { <fieldset><legend>"The reader may change"</legend>{several(ticks)}</fieldset> }
             .into_part(),
-        preview(Box::new(scenario)),
-        code(html),
         group(
             "buttons",
             vec![
@@ -136,6 +130,8 @@ fn embedding(app: App) -> Part {
                 }),
             ],
         ),
+        preview(Box::new(scenario)),
+        code(html),
     ])
 }
 

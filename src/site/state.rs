@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use leptos::ev;
 use leptos::prelude::*;
+use tokenpace::advise::compare::LETTERS;
 use tokenpace::estimate::Estimate;
 use tokenpace::scenario::{Changes, Key, PREFIXES, Problem, Reading, Scenario, Settings, Value};
 use tokenpace::setup::Setup;
@@ -133,9 +134,20 @@ impl State {
         self.now().scenario.first.choice(key)
     }
 
-    /// Whether a field holds bad text, so that the answer is not for what the form shows.
-    pub fn is_stale(&self) -> bool {
-        self.drafts.with(|drafts| drafts.iter().any(|draft| draft.problem.is_some()))
+    /// The label of a field that holds bad text, so that the answer is not for what the form shows.
+    pub fn bad_field(&self) -> Option<&'static str> {
+        self.drafts.with(|drafts| {
+            Some(drafts.iter().find(|draft| draft.problem.is_some())?.key.field().label)
+        })
+    }
+
+    /// "B: " in a comparison, to put before what is said of that setup.
+    pub fn letter(&self, setup: usize) -> String {
+        if self.now().setups.len() > 1 { format!("{}: ", LETTERS[setup]) } else { String::new() }
+    }
+
+    pub fn selected_letter(&self) -> String {
+        self.letter(self.selected())
     }
 
     pub fn draft(&self, key: Key) -> Option<Draft> {

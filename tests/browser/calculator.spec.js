@@ -123,9 +123,10 @@ test("the measurements load only when they are wanted", async ({ page, site }) =
   const fetched = [];
   page.on("request", (request) => fetched.push(request.url()));
   await site.open("model=llama-3-8b&device=rtx-4090");
-  expect(fetched.join()).not.toContain("measurements");
+  expect(fetched.join()).not.toContain("evidence");
   await unfold(page, "Measured runs like this one");
   await expect(page.getByRole("group", { name: "Measured runs" }).locator("tbody tr").first()).toContainText("Llama 3 8B Q4_K_M on RTX 4090");
+  expect(fetched.join()).toContain("evidence");
 
   await page.getByRole("link", { name: "Accuracy" }).click();
   await page.getByLabel("Filter").fill("thor awq");

@@ -41,6 +41,9 @@ test("the owner checks a run, adopts it, and sees what a bigger model would get"
   await expect(page.locator(".finding")).toHaveCount(2);
   await press(page, "Use my measurement");
   await expect(page.locator("#answer")).toContainText("Adjusted to a measured run");
+  await expect(field(page, "prompt")).toHaveValue("1,000");
+  await press(page, "Use the run’s lengths");
+  await expect(field(page, "prompt")).toHaveValue("2,000");
   expect(await valueOf(page, "decode_tok_s")).toBeCloseTo(41.6, 1);
   expect(await valueOf(page, "prefill_tok_s")).toBeCloseTo(1600, -1);
 
@@ -69,6 +72,8 @@ test("a UTF-16 log offers the setup that it names", async ({ page, site }) => {
   await site.open();
   await unfold(page, "Check my own run");
   await page.locator("#own-run-file").setInputFiles({ name: "log.txt", mimeType: "text/plain", buffer: Buffer.from(log, "utf16le") });
+  await expect(page.locator(".offer")).toContainText(/Q8_0.*RTX 4080/);
+  await expect(page.locator(".finding")).toHaveCount(0);
   await press(page, "Use the log’s setup");
   await expect(page).toHaveURL(/model=llama-3.*8b&quant=q8_0.*device=rtx-4080/);
   await expect(page.locator(".finding")).toContainText("normal");

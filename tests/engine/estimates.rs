@@ -119,7 +119,7 @@ fn what_a_runtime_cannot_do_is_noticed() {
         ("model=llama-3.3-70b", "would spill"),
         ("model=phi-4&context=20k", "own limit of 16K"),
         ("device=m4-10c&backend=cuda", "no cuda backend"),
-        ("runtime=mlx&device=m4-10c&quant=q4_k_m", "no fast kernels"),
+        ("runtime=mlx&device=m4-10c&quant=q4_k_m", "not made for"),
         ("device=dgx-spark&gpus=2", "No run across machines"),
         ("device=ddr5-5600-2ch", "Compute is not known"),
         ("device=iphone-15-pro", "Phones"),

@@ -2,15 +2,9 @@
 
 use tokenpace::advise::nearby;
 use tokenpace::estimate::{Constants, Estimate};
-use tokenpace::evidence::{Measure, Measurement};
-use tokenpace::report::accuracy::Evidence;
+use tokenpace::evidence::{Evidence, Measure, Measurement};
 
 use crate::{assert_near, setup};
-
-fn evidence() -> Evidence {
-    let texts = Evidence::FILES.map(|path| std::fs::read_to_string(path).unwrap());
-    Evidence::read(texts.each_ref().map(String::as_str)).expect("every run is read")
-}
 
 fn median_error(runs: impl Iterator<Item = Measurement>) -> f64 {
     let error = |run: Measurement| {
@@ -25,7 +19,7 @@ fn median_error(runs: impl Iterator<Item = Measurement>) -> f64 {
 
 #[test]
 fn the_published_error_is_that_of_the_bundled_constants() {
-    let evidence = evidence();
+    let evidence = Evidence::bundled();
     let of = |wanted: fn(Measure) -> bool| {
         median_error(
             evidence.runs.iter().map(|run| run.0.clone()).filter(|run| wanted(run.measure)),
@@ -41,7 +35,7 @@ fn the_published_error_is_that_of_the_bundled_constants() {
 
 #[test]
 fn the_error_on_unseen_devices_meets_its_targets() {
-    let accuracy = evidence().accuracy;
+    let accuracy = &Evidence::bundled().accuracy;
     for (score, most) in
         [(accuracy.unseen.writing.unwrap(), 0.08), (accuracy.unseen.reading.unwrap(), 0.18)]
     {
@@ -69,7 +63,7 @@ fn every_constant_is_physical() {
 
 #[test]
 fn every_run_is_credited() {
-    let evidence = evidence();
+    let evidence = Evidence::bundled();
     assert!(
         evidence
             .runs
@@ -80,17 +74,17 @@ fn every_run_is_credited() {
 
 #[test]
 fn weights_are_within_five_percent_of_nine_real_files_in_ten() {
-    let sized = evidence()
+    let sized = Evidence::bundled()
         .runs
-        .into_iter()
-        .filter_map(|(run, setup)| Some(setup.model?.weights().0 / (run.file_gb? * 1e9)));
+        .iter()
+        .filter_map(|(run, setup)| Some(setup.model.as_ref()?.weights().0 / (run.file_gb? * 1e9)));
     let (near, far): (Vec<f64>, Vec<f64>) = sized.partition(|ratio| (ratio - 1.0).abs() <= 0.05);
     assert!(near.len() > 400 && far.len() * 9 <= near.len(), "{far:?}");
 }
 
 #[test]
 fn what_somebody_has_run_is_nearly_always_said_to_fit() {
-    let runs = evidence().runs;
+    let runs = &Evidence::bundled().runs;
     let refused: Vec<_> = runs
         .iter()
         .filter(|(_, setup)| Estimate::of(setup).fits() != Some(true))
@@ -101,8 +95,8 @@ fn what_somebody_has_run_is_nearly_always_said_to_fit() {
 
 #[test]
 fn the_nearest_runs_share_the_device_and_the_model() {
-    let runs = evidence().runs;
-    let nearest = nearby::nearest(&setup("model=gpt-oss-120b&device=dgx-spark"), &runs, 4);
+    let runs = &Evidence::bundled().runs;
+    let nearest = nearby::nearest(&setup("model=gpt-oss-120b&device=dgx-spark"), runs, 4);
     assert_eq!(nearest.len(), 4);
     assert!(nearest.iter().all(|place| {
         runs[*place].0.query.starts_with("model=gpt-oss-120b&quant=mxfp4&device=dgx-spark")

@@ -94,3 +94,16 @@ fn a_logs_names_become_presets() {
         "params=5.1"
     );
 }
+
+#[test]
+fn only_what_a_log_names_is_offered() {
+    let offer = |key: &str, text: &str| {
+        named::offer(
+            &Run { setup: vec![(key.into(), text.into())], ..Run::default() },
+            &settings(OWNER),
+        )
+    };
+    assert_eq!(offer("quant", "Q8_0").unwrap().text, "The log names Q8_0.");
+    assert_eq!(offer("quant", "Q4_K_M"), None);
+    assert_eq!(offer("backend", "metal").unwrap().changes, None);
+}

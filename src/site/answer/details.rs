@@ -1,15 +1,12 @@
 //! What follows the answer, for those who read on.
 
-use tokenpace::advise::job::Conversation;
-use tokenpace::advise::{self, compare, cost, flags};
+use tokenpace::advise::{self, compare};
 use tokenpace::scenario::Key;
 
 use super::{memory, working};
 use crate::state::app;
-use crate::widgets::{
-    Action, Part, copy_button, fold, group, live, nothing, paragraph, section, several, table, when,
-};
-use crate::{chart, form, lazy, share};
+use crate::widgets::{Action, Part, fold, group, live, nothing, paragraph, section, table, when};
+use crate::{chart, form, lazy};
 
 pub fn details() -> Part {
     let app = app();
@@ -25,14 +22,6 @@ pub fn details() -> Part {
             ),
         ),
     });
-    let turns = move || {
-        let turns = move || {
-            app.with(|_, setup, _| {
-                Conversation::new(setup).map(|job| job.table()).unwrap_or_default()
-            })
-        };
-        section("turns", "Turn by turn", vec![table(&[], turns)])
-    };
     let folds = vec![
         when(
             move || app.now().setups.len() > 1,
@@ -51,7 +40,7 @@ pub fn details() -> Part {
         vec![
             chart::charts(),
             about,
-            when(move || app.with(|_, setup, _| setup.work.turns > 1.0), turns),
+            when(move || app.with(|_, setup, _| setup.work.turns > 1.0), lazy::turns),
             when(has_machine, memory::memory),
             working(),
             when(has_machine, bandwidths),
@@ -71,42 +60,12 @@ pub fn bandwidths() -> Part {
         "bandwidths",
         "Same setup, other memory speeds",
         vec![
-            paragraph("lead", "Only the bandwidth changes. Choose a row to apply it."),
+            paragraph(
+                "lead",
+                "Only the bandwidth changes, so a named device’s own speed may differ. Choose a row to apply it.",
+            ),
             rows,
             list,
         ],
     )
-}
-
-pub fn costs() -> Part {
-    let app = app();
-    several(vec![
-        form::fields(
-            "fields offered",
-            &[Key::Price, Key::Watts, Key::Electricity, Key::ApiInput, Key::ApiOutput],
-        ),
-        live(move || {
-            let launch = app.with(|_, setup, _| cost::launch_price(setup)).unwrap_or_default();
-            paragraph(
-                "muted",
-                &format!(
-                    "Unless you type one, the power is the devices’ rating, without the rest of the machine. {launch}"
-                ),
-            )
-        }),
-        table(&[], move || app.with(cost::table)),
-    ])
-}
-
-pub fn command() -> Part {
-    let app = app();
-    let command = move || {
-        app.with(|_, setup, _| flags::command(setup))
-            .unwrap_or_else(|| "There are commands for llama.cpp and vLLM only.".into())
-    };
-    several(vec![
-        paragraph("lead", "Put your own file or repository in place of MODEL."),
-        share::code(command),
-        copy_button("", "Copy the command", command),
-    ])
 }

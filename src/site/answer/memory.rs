@@ -35,7 +35,7 @@ fn pool(pool: &Pool) -> Part {
     let keys = parts
         .iter()
         .filter(|part| part.2.0 > 0.0)
-        .map(|(name, class, bytes)| key(class, &format!("{name} {} GB", gib(*bytes))));
+        .map(|(name, class, bytes)| key(class, &format!("{name} {} GiB", gib(*bytes))));
     let is_over = pool.fits() == Some(false);
     let excess = pool
         .offered

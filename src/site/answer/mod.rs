@@ -1,6 +1,7 @@
 //! The answer, and the details under it.
 
 mod details;
+mod extras;
 mod figures;
 mod memory;
 mod play;
@@ -10,17 +11,17 @@ mod steps;
 use std::time::Duration;
 
 use leptos::prelude::*;
-use tokenpace::advise::{compare, fixes, job};
+use tokenpace::advise::compare;
 use tokenpace::report::{Notice, notices, words};
 use tokenpace::scenario::Changes;
 
-use crate::browser;
 use crate::state::{App, app};
 use crate::widgets::{
-    IntoPart, Part, button, group, live, live_text, nothing, paragraph, paragraphs, several, span,
-    status, when,
+    IntoPart, Part, button, group, live, live_text, nothing, paragraph, several, span, status, when,
 };
-pub use details::{bandwidths, command, costs, details};
+use crate::{browser, lazy};
+pub use details::{bandwidths, details};
+pub use extras::{command, costs, fixes, jobs, turns};
 pub use play::player;
 pub use steps::working;
 
@@ -41,22 +42,36 @@ pub fn answer() -> Part {
     });
     let is_race = move || app.now().setups.len() > 1;
     let parts = vec![
-        when(
-            move || app.is_stale(),
-            || paragraph("stale-note", "This is the last good answer. A field needs mending."),
-        ),
+        live(move || {
+            app.bad_field().map_or_else(nothing, |label| {
+                paragraph(
+                    "stale-note",
+                    &format!("This is the last good answer. See the message under “{label}”."),
+                )
+            })
+        }),
         live(move || {
             view! { <h2 class=if is_race() { "verdict long" } else { "verdict" }>{verdict.read().0.clone()}</h2> }.into_part()
         }),
         live(move || paragraph("because", &verdict.read().1)),
-        live(move || offers(app)),
+        when(
+            move || {
+                app.allows_any_change() && app.with(|_, _, estimate| estimate.fits() == Some(false))
+            },
+            lazy::fixes,
+        ),
         live(move || if is_race() { race::rows(app) } else { figures::figures(app) }),
         play::play(),
-        live(move || app.with(|_, setup, _| paragraphs("job", &job::summaries(setup)))),
+        when(
+            move || {
+                app.with(|_, setup, _| setup.work.turns > 1.0 || setup.work.documents.is_some())
+            },
+            lazy::jobs,
+        ),
         live(move || warnings(app)),
         spoken(Box::new(move || verdict.read().0.clone())),
     ];
-    let answer = view! { <section id="answer" aria-label="Answer" class=move || if app.is_stale() { "stale" } else { "" }>{several(parts)}</section> };
+    let answer = view! { <section id="answer" class=move || if app.bad_field().is_some() { "stale" } else { "" }>{several(parts)}</section> };
     several(vec![answer.into_part(), if app.is_embedded { nothing() } else { one_line() }])
 }
 
@@ -71,12 +86,8 @@ fn one_line() -> Part {
     });
     on_cleanup(move || listener.remove());
     let text = || {
-        let letter = if app().now().setups.len() > 1 {
-            format!("{}: ", compare::LETTERS[app().selected()])
-        } else {
-            String::new()
-        };
-        let stale = if app().is_stale() { " (stale)" } else { "" };
+        let letter = app().selected_letter();
+        let stale = if app().bad_field().is_some() { " (stale)" } else { "" };
         format!(
             "{letter}{}{stale}",
             app().with(|_, setup, estimate| words::verdict(setup, estimate).0)
@@ -85,36 +96,13 @@ fn one_line() -> Part {
     when(move || is_past.get(), move || group("one-line", vec![live_text(text)]))
 }
 
-/// Buttons that would make the selected setup fit.
-fn offers(app: App) -> Part {
-    let fixes =
-        app.with(
-            |settings, setup, _| {
-                if app.allows_any_change() { fixes::all(settings, setup) } else { Vec::new() }
-            },
-        );
-    let offer = |fix: fixes::Fix| {
-        button("", &format!("{} → {}", fix.label, fix.outcome), move || app.choose(&fix.changes))
-    };
-    if fixes.is_empty() {
-        nothing()
-    } else {
-        group(
-            "buttons fixes",
-            std::iter::once(span("muted", "It would fit with"))
-                .chain(fixes.into_iter().map(offer))
-                .collect(),
-        )
-    }
-}
-
 fn warnings(app: App) -> Part {
     let offer = move |(label, changes): (String, Changes)| {
         button("quiet", &label, move || app.choose(&changes))
     };
     let warning = |notice: Notice| {
         let fix = notice.fix.filter(|_| app.allows_any_change()).map_or_else(nothing, offer);
-        group("warning", vec![span("", &notice.text), fix])
+        group("warning", vec![span("", &format!("{}{}", app.selected_letter(), notice.text)), fix])
     };
     several(app.with(notices).into_iter().filter(|notice| notice.is_warning).map(warning).collect())
 }

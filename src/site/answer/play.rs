@@ -22,7 +22,9 @@ const TICK: Duration = Duration::from_millis(40);
 pub fn play() -> Part {
     let feel = || {
         let feel = app()
-            .with(|_, _, estimate| Some(words::feel(estimate.writing?.speed)))
+            .with(|_, setup, estimate| {
+                Some(words::feel(estimate.writing.filter(|_| setup.work.output > 0.0)?.speed))
+            })
             .filter(|_| app().now().setups.len() == 1);
         feel.map_or_else(
             || "See how the wait feels.".into(),

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use leptos::html::Canvas;
 use leptos::prelude::*;
@@ -17,7 +18,8 @@ pub struct Surface {
     description: &'static str,
 }
 
-/// A change wakes the drawing effect twice: once to ask for a frame, and once in that frame to draw.
+/// A change wakes the drawing effect twice: once to wait for the next frame, and once after it to
+/// draw. The figures are then painted without waiting for the charts.
 #[derive(Clone, Copy)]
 enum Turn {
     Idle,
@@ -36,10 +38,11 @@ impl Surface {
             match turn.replace(Turn::Waiting) {
                 Turn::Idle => {
                     let turn = Rc::clone(&turn);
-                    request_animation_frame(move || {
+                    let begin = move || {
                         turn.set(Turn::Drawing);
                         nudge();
-                    });
+                    };
+                    request_animation_frame(move || set_timeout(begin, Duration::ZERO));
                 }
                 Turn::Waiting => {}
                 Turn::Drawing => {

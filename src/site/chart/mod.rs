@@ -8,6 +8,7 @@ use std::rc::Rc;
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::prelude::*;
 use tokenpace::advise::charts::{self, Chart, Hue};
+use tokenpace::advise::compare;
 
 use crate::state::app;
 use crate::widgets::{
@@ -30,10 +31,19 @@ pub fn charts() -> Part {
         };
         when(move || charts.read().len() > place, move || curves(Memo::new(latest)))
     };
+    let who = live(move || {
+        let names = compare::names(&app.now().setups);
+        let lettered =
+            names.iter().zip(compare::LETTERS).map(|(name, letter)| format!("{letter}: {name}"));
+        paragraph(
+            "lead read-out",
+            &lettered.filter(|_| names.len() > 1).collect::<Vec<_>>().join(" · "),
+        )
+    });
     section(
         "charts",
         "Reading against writing",
-        vec![group("charts", (0..MOST_CHARTS).map(one).collect())],
+        vec![who, group("charts", (0..MOST_CHARTS).map(one).collect())],
     )
 }
 

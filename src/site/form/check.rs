@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use tokenpace::advise::judge::{self, Finding, Standing};
-use tokenpace::advise::named;
+use tokenpace::advise::named::{self, Offer};
 use tokenpace::import::Run;
 use tokenpace::scenario::{Changes, Key};
 use tokenpace::setup::Setup;
@@ -25,10 +25,17 @@ struct Panel {
     app: App,
     runs: RwSignal<Result<Vec<Run>, Failure>>,
     chosen: RwSignal<usize>,
+    /// Whether to judge by the form although the log names another setup.
+    insists: RwSignal<bool>,
 }
 
 pub fn check() -> Part {
-    let panel = Panel { app: app(), runs: RwSignal::new(Ok(Vec::new())), chosen: RwSignal::new(0) };
+    let panel = Panel {
+        app: app(),
+        runs: RwSignal::new(Ok(Vec::new())),
+        chosen: RwSignal::new(0),
+        insists: RwSignal::new(false),
+    };
     let text = RwSignal::new(String::new());
     effect(move || match text.read().trim() {
         "" => panel.show(Ok(Vec::new())),
@@ -61,6 +68,7 @@ pub fn check() -> Part {
 impl Panel {
     fn show(self, runs: Result<Vec<Run>, Failure>) {
         self.chosen.try_set(0);
+        self.insists.try_set(false);
         self.runs.try_set(runs);
     }
 
@@ -97,33 +105,36 @@ impl Panel {
         }
         let (app, Some(run)) = (self.app, self.run()) else { return nothing() };
         let settings = app.with(|settings, _, _| settings.clone());
-        let named = named::setup_of(&run);
-        let offer = match Setup::new(&settings.changed(&named)) {
-            Ok(setup) if Setup::new(&settings).as_ref() != Ok(&setup) => group(
-                "offer",
-                vec![
-                    paragraph("", &format!("The log describes {}.", setup.describe())),
-                    button("", "Use the log’s setup", move || app.choose(&named)),
-                ],
-            ),
-            _ => nothing(),
-        };
+        let offer = named::offer(&run, &settings);
+        if let Some(offer) = offer.clone().filter(|offer| offer.is_another && !self.insists.get()) {
+            let anyway = button("quiet", "Judge it by my setup", move || self.insists.set(true));
+            return several(vec![offered(app, offer), anyway]);
+        }
+        let offer = offer.map_or_else(nothing, |offer| offered(app, offer));
         let Some(judgement) = judge::judge(&settings, &run) else {
             return several(vec![offer, paragraph("bad", "Choose a machine to judge it by.")]);
         };
-        let is_in_use = |changes: &Changes| settings.changed(changes) == settings;
-        let adopt = match judgement.adjustment {
-            Some(changes) if is_in_use(&changes) => paragraph(
-                "note",
-                "Estimates for this machine now follow your run. Try another model.",
-            ),
-            Some(changes) => {
-                let changes =
-                    judge::lengths(&run).then(&changes.without(Key::Decode).without(Key::Prefill));
-                button("primary", "Use my measurement", move || app.choose(&changes))
-            }
-            None => nothing(),
+        let apply = |class, label, changes: Changes| {
+            let is_in_force = Setup::new(&settings.changed(&changes)) == Setup::new(&settings);
+            (!is_in_force).then(|| button(class, label, move || app.choose(&changes)))
         };
+        let adopt = judgement.adjustment.map_or_else(nothing, |changes| {
+            let in_force = || {
+                paragraph(
+                    "note",
+                    "Estimates for this machine now follow your run. Try another model.",
+                )
+            };
+            apply(
+                "primary",
+                "Use my measurement",
+                changes.without(Key::Decode).without(Key::Prefill),
+            )
+            .unwrap_or_else(in_force)
+        });
+        let lengths =
+            apply("quiet", "Use the run’s lengths", judge::lengths(&run)).unwrap_or_else(nothing);
+        let adopt = group("buttons", vec![adopt, lengths]);
         let findings = several(judgement.findings.iter().map(finding).collect());
         several(vec![
             offer,
@@ -133,6 +144,13 @@ impl Panel {
             adopt,
         ])
     }
+}
+
+fn offered(app: App, Offer { text, changes, .. }: Offer) -> Part {
+    let take = changes.map_or_else(nothing, |changes| {
+        button("", "Use the log’s setup", move || app.choose(&changes))
+    });
+    group("offer", vec![paragraph("", &text), take])
 }
 
 fn finding(finding: &Finding) -> Part {

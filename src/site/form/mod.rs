@@ -15,14 +15,14 @@ use tokenpace::scenario::{Changes, Key};
 use crate::lazy;
 use crate::state::{App, app};
 use crate::widgets::{
-    IntoPart, Part, button, chip, details, effect, group, link, live, nothing, paragraph, section,
-    several, span, when,
+    IntoPart, Part, button, chip, details, group, link, live, nothing, paragraph, section, several,
+    span, when,
 };
 pub use check::check;
 pub use field::{field, fields, select};
 pub use own_model::own_model;
 
-const FOLDS: [(&str, &[Key]); 6] = [
+const FOLDS: [(&str, &[Key]); 5] = [
     (
         "Thinking, turns and bulk jobs",
         &[Key::Reasoning, Key::Cached, Key::Turns, Key::Documents, Key::Arrivals],
@@ -52,7 +52,6 @@ const FOLDS: [(&str, &[Key]); 6] = [
         "Efficiencies",
         &[Key::Efficiency, Key::ComputeEfficiency, Key::Scaling, Key::TuneDecode, Key::TunePrefill],
     ),
-    ("Known speeds", KNOWN_SPEEDS),
 ];
 const KNOWN_SPEEDS: &[Key] = &[Key::Decode, Key::Prefill, Key::Latency, Key::Load, Key::Label];
 
@@ -60,6 +59,7 @@ pub fn form() -> Part {
     let app = app();
     let has_machine = move || app.with(|_, setup, _| setup.machine.is_some());
     let folds = FOLDS.iter().map(|(title, keys)| fold_of(app, title, keys));
+    let known = when(has_machine, move || fold_of(app, "Known speeds", KNOWN_SPEEDS));
     let own =
         [("Import a model", lazy::own_model as fn() -> Part), ("Check my own run", lazy::check)]
             .map(|(title, panel)| kept_fold(title, panel));
@@ -87,9 +87,14 @@ pub fn form() -> Part {
                         live(move || memory_sizes(app)),
                     ])
                 }),
+                // Where the speeds are all that a setup has, they must not be hidden in a fold.
+                when(move || !has_machine(), || fields("fields", KNOWN_SPEEDS)),
                 group(
                     "fields",
-                    vec![field(Key::Runtime), when(move || app.can_compare_more(), picker::rival)],
+                    vec![
+                        when(has_machine, || field(Key::Runtime)),
+                        when(move || app.can_compare_more(), picker::rival),
+                    ],
                 ),
                 live(move || sources(app)),
             ],
@@ -102,9 +107,9 @@ pub fn form() -> Part {
                 fields("fields", &[Key::Prompt, Key::Output, Key::Context, Key::Batch]),
             ],
         ),
-        group("folds", folds.chain(own).collect()),
+        group("folds", folds.chain([known]).chain(own).collect()),
     ];
-    view! { <div id="inputs" role="region" aria-label="Inputs">{several(parts)}</div> }.into_part()
+    view! { <div id="inputs">{several(parts)}</div> }.into_part()
 }
 
 /// In a comparison, which setup the form edits.
@@ -205,11 +210,7 @@ fn fold_of(app: App, title: &'static str, keys: &'static [Key]) -> Part {
             keys.iter().filter_map(|key| field::departure(app, *key)).collect();
         span("changed", &named.join(" · "))
     });
-    // Where the speeds are all that a setup has, they must not be hidden.
-    let is_needed =
-        Memo::new(move |_| keys == KNOWN_SPEEDS && app.with(|_, setup, _| setup.machine.is_none()));
-    let is_open = RwSignal::new(is_needed.get_untracked());
-    effect(move || is_open.set(is_needed.get() || is_open.get_untracked()));
+    let is_open = RwSignal::new(false);
     details(several(vec![span("", title), changed]), fields("fields", keys), is_open)
 }
 

@@ -67,7 +67,7 @@ fn results(app: App, targets: &[Key], search: fn(&Settings) -> Found) -> Part {
         section(
             "matches",
             "These meet your targets",
-            vec![table(ACTIONS, move || found.read().matches.clone())],
+            vec![group("found", vec![table(ACTIONS, move || found.read().matches.clone())])],
         ),
         section(
             "misses",

@@ -83,6 +83,11 @@ pub fn span(class: &'static str, text: &str) -> Part {
     view! { <span class=class>{text.to_owned()}</span> }.into_part()
 }
 
+/// Text to be copied as it is.
+pub fn code(text: impl Fn() -> String + Send + Sync + 'static) -> Part {
+    group("code", vec![live_text(text)])
+}
+
 /// A link to another site opens in a new tab, so that it also works from an embed.
 pub fn link(text: &str, href: &str) -> Part {
     let target = href.starts_with("http").then_some("_blank");
@@ -123,7 +128,7 @@ pub fn details(summary: Part, content: Part, is_open: RwSignal<bool>) -> Part {
     let follow =
         move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
     view! {
-        <details open=is_open.get_untracked() on:toggle=follow>
+        <details on:toggle=follow>
             <summary>{summary}</summary>
             <div class="folded">{content}</div>
         </details>

@@ -1,13 +1,9 @@
-//! Published timings, and how far the estimate is from them. The site loads these only on demand.
+//! The files of evidence in `data/`, as types.
 
 use serde::{Deserialize, Serialize};
 
-use crate::estimate::{Constants, Estimate};
-use crate::scenario::{Problem, Reading};
-use crate::setup::Setup;
-
 /// A row of `data/measurements.json` or `data/speculation.json`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Measurement {
     /// An id in `data/sources.json`.
     pub source: String,
@@ -19,7 +15,7 @@ pub struct Measurement {
     pub note: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 pub enum Measure {
     #[serde(rename = "decode_tok_s")]
     Decode,
@@ -35,7 +31,7 @@ pub enum Measure {
 }
 
 /// A row of `data/sources.json`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Credit {
     pub id: String,
     pub url: String,
@@ -73,49 +69,4 @@ pub struct Score {
     pub p90: f64,
     /// The share of runs inside the range.
     pub inside: Option<f64>,
-}
-
-impl Measurement {
-    pub fn setup(&self) -> Result<Setup, Problem> {
-        Reading::of(&self.query).strictly()?.setup(0)
-    }
-}
-
-impl Measure {
-    pub fn predict(self, setup: &Setup, constants: &Constants) -> Option<f64> {
-        let estimate = Estimate::with(setup, constants);
-        Some(match self {
-            Self::Decode => estimate.writing?.speed.0,
-            Self::Prefill => estimate.reading?.speed.0,
-            Self::FirstToken => estimate.first_token?.0,
-            Self::Total => estimate.total?.0,
-            Self::Speedup => {
-                let mut plain = setup.clone();
-                plain.software.draft = 0.0;
-                estimate.writing?.speed.0 / Self::Decode.predict(&plain, constants)?
-            }
-        })
-    }
-
-    pub fn is_reading(self) -> bool {
-        matches!(self, Self::Prefill | Self::FirstToken)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Decode => "Writing",
-            Self::Prefill => "Reading",
-            Self::FirstToken => "First token",
-            Self::Total => "Whole request",
-            Self::Speedup => "Speed-up",
-        }
-    }
-
-    pub fn unit(self) -> &'static str {
-        match self {
-            Self::Decode | Self::Prefill => "tok/s",
-            Self::FirstToken | Self::Total => "s",
-            Self::Speedup => "×",
-        }
-    }
 }

@@ -1,0 +1,72 @@
+//! Published timings, and how far the estimate is from them. No estimate ever looks one up.
+
+mod records;
+
+pub use records::{Accuracy, Credit, Measure, Measurement, Score, Scores};
+
+use crate::estimate::{Constants, Estimate};
+use crate::scenario::{Problem, Reading};
+use crate::setup::Setup;
+
+pub struct Evidence {
+    pub runs: Vec<(Measurement, Setup)>,
+    pub credits: Vec<Credit>,
+    pub accuracy: Accuracy,
+}
+
+impl Evidence {
+    pub(crate) fn new(
+        (runs, credits, accuracy): (Vec<Measurement>, Vec<Credit>, Accuracy),
+    ) -> Self {
+        let with_setup = |run: Measurement| {
+            let Ok(setup) = run.setup() else { unreachable!("the calibration has read every run") };
+            (run, setup)
+        };
+        Self { runs: runs.into_iter().map(with_setup).collect(), credits, accuracy }
+    }
+}
+
+impl Measurement {
+    pub fn setup(&self) -> Result<Setup, Problem> {
+        Reading::of(&self.query).strictly()?.setup(0)
+    }
+}
+
+impl Measure {
+    pub fn predict(self, setup: &Setup, constants: &Constants) -> Option<f64> {
+        let estimate = Estimate::with(setup, constants);
+        Some(match self {
+            Self::Decode => estimate.writing?.speed.0,
+            Self::Prefill => estimate.reading?.speed.0,
+            Self::FirstToken => estimate.first_token?.0,
+            Self::Total => estimate.total?.0,
+            Self::Speedup => {
+                let mut plain = setup.clone();
+                plain.software.draft = 0.0;
+                estimate.writing?.speed.0 / Self::Decode.predict(&plain, constants)?
+            }
+        })
+    }
+
+    pub fn is_reading(self) -> bool {
+        matches!(self, Self::Prefill | Self::FirstToken)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Decode => "Writing",
+            Self::Prefill => "Reading",
+            Self::FirstToken => "First token",
+            Self::Total => "Whole request",
+            Self::Speedup => "Speed-up",
+        }
+    }
+
+    pub fn unit(self) -> &'static str {
+        match self {
+            Self::Decode | Self::Prefill => "tok/s",
+            Self::FirstToken | Self::Total => "s",
+            Self::Speedup => "×",
+        }
+    }
+}
