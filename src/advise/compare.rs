@@ -78,7 +78,7 @@ pub fn table(setups: &[Setup]) -> Table {
 pub fn verdict(setups: &[Setup]) -> (String, String) {
     let names = names(setups);
     let estimates: Vec<Estimate> = setups.iter().map(Estimate::of).collect();
-    let named = |holds: fn(&Estimate) -> bool| -> Vec<String> {
+    let those = |holds: fn(&Estimate) -> bool| -> Vec<String> {
         names
             .iter()
             .zip(&estimates)
@@ -87,8 +87,8 @@ pub fn verdict(setups: &[Setup]) -> (String, String) {
             .collect()
     };
     let (too_big, untimed) = (
-        named(|estimate| estimate.fits() == Some(false)),
-        named(|estimate| estimate.total.is_none()),
+        those(|estimate| estimate.fits() == Some(false)),
+        those(|estimate| estimate.total.is_none()),
     );
     let mut rest = Vec::new();
     if !too_big.is_empty() {

@@ -2,12 +2,12 @@
 
 use super::fixes::{choosing_quant, experts_to_offload, usual_quants};
 use super::{attempt, ranked};
-use crate::catalog::{Backend, Catalog, Class, Device, Engine, Model, Runtime};
+use crate::catalog::{self, Backend, Catalog, Class, Device, Engine, Runtime};
 use crate::estimate::{Estimate, Memory};
 use crate::print::{count, duration, gib, list, rough};
 use crate::report::{Row, Table, words};
 use crate::scenario::{Changes, Key, Settings, Value};
-use crate::setup::{Setup, Software};
+use crate::setup::{Machine, Model, Setup, Software};
 use crate::units::{Bytes, GB, Seconds, Speed};
 
 pub const USUAL_MIN_DECODE: f64 = 20.0;
@@ -33,9 +33,7 @@ pub fn hardware(settings: &Settings, devices: &'static [Device]) -> Found {
         .iter()
         .filter(|device| vendor.is_none_or(|vendor| device.vendor.eq_ignore_ascii_case(vendor)));
     let trials = wanted.flat_map(|device| search.on_device(device)).collect();
-    let name = |trial: &Trial| {
-        trial.setup.machine.as_ref().map(|machine| machine.title()).unwrap_or_default()
-    };
+    let name = |trial: &Trial| trial.setup.machine.as_ref().map(Machine::title).unwrap_or_default();
     let sort_key = |trial: &Trial| {
         let machine = trial.setup.machine.as_ref()?;
         Some(match settings.choice(Key::Sort) {
@@ -64,11 +62,10 @@ pub fn hardware(settings: &Settings, devices: &'static [Device]) -> Found {
 }
 
 /// The models that run well on this machine, the largest first, each in its most faithful quant that does.
-pub fn models(settings: &Settings, models: &'static [Model]) -> Found {
+pub fn models(settings: &Settings, models: &'static [catalog::Model]) -> Found {
     let search = Search::new(settings);
     let trials = models.iter().filter_map(|model| search.of_model(model)).collect();
-    let name =
-        |trial: &Trial| trial.setup.model.as_ref().map(|model| model.title()).unwrap_or_default();
+    let name = |trial: &Trial| trial.setup.model.as_ref().map(Model::title).unwrap_or_default();
     found("Model", trials, &name, &|trial| Some(-trial.setup.model.as_ref()?.shape.params))
 }
 
@@ -104,9 +101,8 @@ pub fn quants(settings: &Settings, setup: &Setup) -> Table {
 
 /// What the search in this view holds fixed.
 pub fn question(view: &str, setup: &Setup) -> String {
-    let model = setup.model.as_ref().map_or_else(|| "A model".into(), |model| model.title());
-    let machine =
-        setup.machine.as_ref().map_or_else(|| "A machine".into(), |machine| machine.title());
+    let model = setup.model.as_ref().map_or_else(|| "A model".into(), Model::title);
+    let machine = setup.machine.as_ref().map_or_else(|| "A machine".into(), Machine::title);
     let subject = match view {
         "find" => model,
         "models" => machine,
@@ -229,7 +225,7 @@ impl<'a> Search<'a> {
         [Some(alone), offloaded, several].into_iter().flatten().collect()
     }
 
-    fn of_model(&self, model: &'static Model) -> Option<Trial> {
+    fn of_model(&self, model: &'static catalog::Model) -> Option<Trial> {
         let chosen = Changes::of(Key::Model, Value::Model(model))
             .without(Key::GpuLayers)
             .without(Key::CpuMoe);

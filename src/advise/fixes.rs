@@ -16,6 +16,9 @@ pub struct Fix {
     pub changes: Changes,
 }
 
+/// Labelled changes of one kind, the mildest first.
+type Attempts = Vec<(String, Changes)>;
+
 /// Each has been tried, and fits. There are none for a setup that fits already.
 pub fn all(settings: &Settings, setup: &Setup) -> Vec<Fix> {
     if fits(setup) != Some(false) {
@@ -26,7 +29,7 @@ pub fn all(settings: &Settings, setup: &Setup) -> Vec<Fix> {
             .filter(|(_, estimate)| estimate.fits() == Some(true))?;
         Some(Fix { label, outcome: format!("{} tok/s", words::rate(estimate.writing)), changes })
     };
-    let remedies: [fn(&Setup) -> Vec<(String, Changes)>; 8] = [
+    let remedies: [fn(&Setup) -> Attempts; 8] = [
         offload,
         more_ram,
         smaller_quants,
@@ -73,7 +76,7 @@ fn cards_hold(setup: &Setup, change: impl Fn(&mut Software)) -> bool {
     pools.iter().filter(|pool| !pool.card.is_system_ram).all(|pool| pool.fits() == Some(true))
 }
 
-fn offload(setup: &Setup) -> Vec<(String, Changes)> {
+fn offload(setup: &Setup) -> Attempts {
     let Some((model, _)) = setup.hardware() else { return Vec::new() };
     let experts = experts_to_offload(setup).map(|layers| {
         (
@@ -91,12 +94,12 @@ fn offload(setup: &Setup) -> Vec<(String, Changes)> {
         .collect()
 }
 
-fn more_ram(_: &Setup) -> Vec<(String, Changes)> {
+fn more_ram(_: &Setup) -> Attempts {
     let sizes = [32.0, 64.0, 96.0, 128.0, 192.0, 256.0, 512.0, 1024.0];
     sizes.map(|gb| (format!("{} GB of RAM", count(gb)), Changes::of(Key::Ram, gb))).into()
 }
 
-fn smaller_quants(setup: &Setup) -> Vec<(String, Changes)> {
+fn smaller_quants(setup: &Setup) -> Attempts {
     let choose = |quant: &'static Quant| (format!("Quant {}", quant.name), choosing_quant(quant));
     usual_quants(setup.software.runtime.engine()).map(choose).collect()
 }
@@ -106,7 +109,7 @@ pub fn choosing_quant(quant: &'static Quant) -> Changes {
     Changes::of(Key::Quant, Value::Quant(quant)).without(Key::Bits).without(Key::Size)
 }
 
-fn smaller_caches(setup: &Setup) -> Vec<(String, Changes)> {
+fn smaller_caches(setup: &Setup) -> Attempts {
     let ids: &[&'static str] = if setup.software.runtime.engine() == Engine::Server {
         &["fp8"]
     } else {
@@ -117,7 +120,7 @@ fn smaller_caches(setup: &Setup) -> Vec<(String, Changes)> {
         .collect()
 }
 
-fn shorter_chat(setup: &Setup) -> Vec<(String, Changes)> {
+fn shorter_chat(setup: &Setup) -> Attempts {
     let work = &setup.work;
     let longest = Room::new(setup).and_then(|room| room.context).unwrap_or_default();
     // A round number a little under the limit.
@@ -130,14 +133,14 @@ fn shorter_chat(setup: &Setup) -> Vec<(String, Changes)> {
         .collect()
 }
 
-fn fewer_chats(setup: &Setup) -> Vec<(String, Changes)> {
+fn fewer_chats(setup: &Setup) -> Attempts {
     let most = Room::new(setup).and_then(|room| room.chats).filter(|most| *most >= 1.0);
     most.map(|most| (format!("{} at once", counted(most, "chat")), Changes::of(Key::Batch, most)))
         .into_iter()
         .collect()
 }
 
-fn larger_memory(setup: &Setup) -> Vec<(String, Changes)> {
+fn larger_memory(setup: &Setup) -> Attempts {
     let device = setup.machine.as_ref().and_then(|machine| machine.cards[0].preset);
     let sizes = device.iter().flat_map(|device| &device.memory_gb);
     sizes
@@ -145,7 +148,7 @@ fn larger_memory(setup: &Setup) -> Vec<(String, Changes)> {
         .collect()
 }
 
-fn more_cards(setup: &Setup) -> Vec<(String, Changes)> {
+fn more_cards(setup: &Setup) -> Attempts {
     let Some((model, machine)) = setup.hardware() else { return Vec::new() };
     let noun = if machine.cards[0].class.is_card() { "card" } else { "machine" };
     let counts = [2.0, 3.0, 4.0, 6.0, 8.0, 16.0].into_iter();

@@ -41,11 +41,17 @@ pub struct Priors {
 impl Priors {
     pub fn read(json: &str) -> serde_json::Result<Self> {
         let mut priors = Self { unknowns: Vec::new(), fixed: Vec::new(), assumed: Vec::new() };
-        for Prior { term, start, spread, scopes, assumed } in serde_json::from_str::<Vec<Prior>>(json)? {
+        for Prior { term, start, spread, scopes, assumed } in
+            serde_json::from_str::<Vec<Prior>>(json)?
+        {
             if !scopes.contains(&Traits::default()) {
                 priors.fixed.push(Constant { term, scope: Traits::default(), value: start });
             }
-            priors.assumed.extend(assumed.into_iter().map(|(scope, value)| Constant { term, scope, value }));
+            priors.assumed.extend(assumed.into_iter().map(|(scope, value)| Constant {
+                term,
+                scope,
+                value,
+            }));
             for scope in scopes {
                 let surrounds = |other: &Unknown| other.term == term && scope.has(other.scope);
                 let parent = priors.unknowns.iter().rposition(surrounds);
@@ -68,7 +74,13 @@ impl Priors {
             value: value(unknown.term, *coordinate),
         });
         Constants {
-            constants: self.fixed.iter().copied().chain(fitted).chain(self.assumed.iter().copied()).collect(),
+            constants: self
+                .fixed
+                .iter()
+                .copied()
+                .chain(fitted)
+                .chain(self.assumed.iter().copied())
+                .collect(),
             spreads: Vec::new(),
         }
     }

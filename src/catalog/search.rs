@@ -43,7 +43,7 @@ pub fn nearest<'a, P: Preset>(presets: &'a [P], text: &str) -> &'a str {
 
 /// Letters and digits alone, in lower case.
 pub fn fold(text: &str) -> String {
-    let kept = text.chars().filter(|letter| letter.is_ascii_alphanumeric());
+    let kept = text.chars().filter(char::is_ascii_alphanumeric);
     kept.map(|letter| letter.to_ascii_lowercase()).collect()
 }
 

@@ -35,7 +35,9 @@ pub fn runs(path: &Path) -> Outcome<Vec<Run>> {
 /// The model as a line of `data/models.json`.
 pub fn entry(path: &Path) -> Outcome<String> {
     let Imported { name, shape, stored, notes } = model(path)?;
-    notes.iter().for_each(|note| eprintln!("{note}"));
+    for note in notes {
+        eprintln!("{note}");
+    }
     let name = name.unwrap_or_else(|| "Name this model".into());
     let words: Vec<&str> = name
         .split(|c: char| !c.is_ascii_alphanumeric() && c != '.')

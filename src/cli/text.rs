@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use clap::ValueEnum;
-use tokenpace::estimate::{Phase, Step};
+use tokenpace::estimate::{Memory, Phase, Step};
 use tokenpace::print::{count, rough};
 use tokenpace::report::{Table, words};
 
@@ -71,7 +71,7 @@ impl Display for OneSetup {
         };
         let together =
             figures.decode_total_tok_s.filter(|total| Some(*total) != figures.decode_tok_s);
-        let pools = estimate.memory.iter().flat_map(|memory| memory.shown());
+        let pools = estimate.memory.iter().flat_map(Memory::shown);
         let pools: Vec<String> = pools
             .map(|pool| format!("{} ({})", words::usage(pool), words::pool_name(pool)))
             .collect();

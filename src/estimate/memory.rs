@@ -223,9 +223,8 @@ impl<'a> Planner<'a> {
         let logits = Bytes(self.chunk.min(512.0) * shape.embedding / shape.hidden * 4.0);
         let server = SERVER_BUFFERS * card.count + activations / 4.0;
         match software.runtime {
-            Runtime::Simple => Bytes(0.0),
-            // Its share of the card already leaves room for them.
-            Runtime::Sglang => Bytes(0.0),
+            // The share of the card that SGLang takes already leaves room for them.
+            Runtime::Simple | Runtime::Sglang => Bytes(0.0),
             Runtime::Vllm => server,
             // It gives the cache only nine tenths of what is still free.
             Runtime::TensorRt => server + kv / 9.0,

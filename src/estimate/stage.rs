@@ -212,14 +212,14 @@ impl<'a> Stage<'a> {
         }
         let reads = pass.chats.max(pass.tokens / profile[Term::AttentionTile]);
         let peak = self.peak_bandwidth();
-        let share = (profile[Term::CacheBandwidth] * self.bandwidth_share()
+        let reached = (profile[Term::CacheBandwidth] * self.bandwidth_share()
             / profile[Term::Bandwidth])
             .min(1.0);
         let fetch = working.detail(
             "Fetching the KV cache",
             FETCH,
-            &[&bytes, &reads, &peak, &Share(share)],
-            bytes * reads / (peak * share),
+            &[&bytes, &reads, &peak, &Share(reached)],
+            bytes * reads / (peak * reached),
         );
         let rate = self.attention_rate(pass);
         let attend = working.detail(

@@ -1,6 +1,6 @@
 //! The answer in plain sentences.
 
-use crate::estimate::{Estimate, Phase, Pool, Room, WORDS_A_TOKEN};
+use crate::estimate::{Estimate, Memory, Phase, Pool, Room, WORDS_A_TOKEN};
 use crate::print::{self, duration, gib, rough};
 use crate::setup::Setup;
 use crate::units::{Seconds, Speed};
@@ -10,11 +10,8 @@ pub const UNKNOWN: &str = "–";
 
 /// The headline, and a sentence that follows it.
 pub fn verdict(setup: &Setup, estimate: &Estimate) -> (String, String) {
-    let overflowing = estimate
-        .memory
-        .as_ref()
-        .map(|memory| memory.tightest())
-        .filter(|pool| pool.fits() == Some(false));
+    let overflowing =
+        estimate.memory.as_ref().map(Memory::tightest).filter(|pool| pool.fits() == Some(false));
     match overflowing {
         Some(pool) => {
             (shortfall(pool), format!("If it did fit: {}", lowered(&pace(setup, estimate))))

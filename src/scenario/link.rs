@@ -73,9 +73,9 @@ impl Reading {
 
     /// Unsets values that are good alone and bad together, such as more active weights than weights.
     fn drop_contradictions(&mut self) {
-        for index in 0..self.scenario.setup_count() {
+        for (index, prefix) in PREFIXES.iter().enumerate().take(self.scenario.setup_count()) {
             while let Err(problem) = self.scenario.setup(index) {
-                let Some(key) = Key::named(&problem.name[PREFIXES[index].len()..]) else { break };
+                let Some(key) = Key::named(&problem.name[prefix.len()..]) else { break };
                 self.scenario = self.scenario.changed(index, &Changes::default().without(key));
                 self.problems.push(problem);
             }

@@ -53,15 +53,15 @@ impl Scenario {
 
     /// A copy with changes made to the setup at `index`. Keys of the whole page go to the first.
     pub fn changed(&self, index: usize, changes: &Changes) -> Self {
-        let mut changed = self.clone();
+        let mut copy = self.clone();
         for (key, value) in changes.iter() {
             let change = Changes::default().and_maybe(*key, value.clone());
-            match index.checked_sub(1).and_then(|other| changed.others.get_mut(other)) {
+            match index.checked_sub(1).and_then(|other| copy.others.get_mut(other)) {
                 Some(other) if !key.is_shared() => *other = other.clone().then(&change),
-                _ => changed.first = changed.first.changed(&change),
+                _ => copy.first = copy.first.changed(&change),
             }
         }
-        changed
+        copy
     }
 
     /// A copy without the setup at `index`. The others keep their answers.

@@ -57,12 +57,12 @@ impl Settings {
 
     /// A copy with the changes made. A new model or device takes the old one's keys with it.
     pub fn changed(&self, changes: &Changes) -> Self {
-        let mut changed = self.clone();
+        let mut copy = self.clone();
         for (key, value) in &changes.0 {
-            changed.0.retain(|entry| !key.governs(entry.0));
-            changed.set(*key, value.clone());
+            copy.0.retain(|entry| !key.governs(entry.0));
+            copy.set(*key, value.clone());
         }
-        changed
+        copy
     }
 
     pub fn only(&self, keep: impl Fn(Key) -> bool) -> Self {

@@ -113,7 +113,7 @@ fn bandwidths(text: &str) -> Result<Vec<f64>, String> {
     for item in items(text) {
         match texts.last_mut() {
             Some(number) if item.to_ascii_lowercase().ends_with("b/s") && item.len() == 4 => {
-                *number += item
+                *number += item;
             }
             _ => texts.push(item.into()),
         }

@@ -87,7 +87,9 @@ impl Machine {
                 format!("must be a multiple of the {listed} devices listed"),
             ));
         }
-        cards.iter_mut().for_each(|card| card.count = count / listed);
+        for card in &mut cards {
+            card.count = count / listed;
+        }
 
         let own_machines =
             cards.iter().filter(|card| !card.class.is_card()).map(|card| card.count).sum::<f64>();
@@ -238,7 +240,7 @@ impl Card {
     }
 
     pub fn fp16(&self) -> f64 {
-        self.tflops.fp16.expect("every card is given an FP16 rate")
+        self.tflops.fp16.unwrap_or_default()
     }
 
     pub fn listed_tflops(&self) -> Option<f64> {

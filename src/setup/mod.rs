@@ -69,7 +69,7 @@ impl Setup {
         self.software.chunk.unwrap_or_else(usual)
     }
 
-    /// "Qwen3 8B Q4_K_M on RTX 4090, llama.cpp".
+    /// "Qwen3 8B AWQ on RTX 4090, vLLM".
     pub fn describe(&self) -> String {
         match self.hardware() {
             Some((model, machine)) => {

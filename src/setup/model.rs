@@ -98,7 +98,7 @@ impl Model {
         Ok(model)
     }
 
-    /// "Qwen3 8B Q4_K_M".
+    /// "Qwen3 8B AWQ".
     pub fn title(&self) -> String {
         format!("{} {}", self.name, self.quant.name)
     }

@@ -61,7 +61,9 @@ fn dialog() -> Option<HtmlDialogElement> {
 }
 
 fn close() {
-    dialog().iter().for_each(HtmlDialogElement::close);
+    if let Some(dialog) = dialog() {
+        dialog.close();
+    }
 }
 
 fn embedding(app: App) -> Part {
@@ -126,7 +128,7 @@ fn embedding(app: App) -> Part {
             vec![
                 copy_button("primary", "Copy embed code", html),
                 tick_box("Add the script that sizes it to its content", false, move |is_ticked| {
-                    is_sized.set(is_ticked)
+                    is_sized.set(is_ticked);
                 }),
             ],
         ),

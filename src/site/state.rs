@@ -179,7 +179,7 @@ impl State {
         self.drafts.update(|drafts| {
             drafts.retain(|draft| {
                 draft.key != key || draft.problem.is_some() || !draft.text.trim().is_empty()
-            })
+            });
         });
     }
 

@@ -16,7 +16,7 @@ use crate::widgets::{
 pub fn fixes() -> Part {
     let offer = |fix: Fix| {
         button("", &format!("{} → {}", fix.label, fix.outcome), move || {
-            app().choose(&fix.changes)
+            app().choose(&fix.changes);
         })
     };
     live(move || match app().with(|settings, setup, _| fixes::all(settings, setup)) {

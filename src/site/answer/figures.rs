@@ -1,7 +1,7 @@
 //! The headline figures of one setup, and its timeline.
 
 use leptos::prelude::*;
-use tokenpace::estimate::{Estimate, Phase};
+use tokenpace::estimate::{Estimate, Memory, Phase};
 use tokenpace::print::{count, duration, rough};
 use tokenpace::report::timeline::Timeline;
 use tokenpace::report::words;
@@ -111,7 +111,7 @@ fn reply(setup: &Setup, estimate: &Estimate) -> Part {
 }
 
 fn memory(estimate: &Estimate) -> Part {
-    let pools = estimate.memory.iter().flat_map(|memory| memory.shown());
+    let pools = estimate.memory.iter().flat_map(Memory::shown);
     let lines = pools.map(|pool| {
         plain(&(words::usage(pool) + if pool.card.is_system_ram { " RAM" } else { "" }))
     });

@@ -1,6 +1,6 @@
 //! Each pool of memory as a bar, and the most that would fit.
 
-use tokenpace::estimate::{Pool, Room};
+use tokenpace::estimate::{Memory, Pool, Room};
 use tokenpace::print::gib;
 use tokenpace::report::words;
 
@@ -11,7 +11,7 @@ pub fn memory() -> Part {
     let app = app();
     let pools = live(move || {
         app.with(|_, setup, estimate| {
-            let pools = estimate.memory.iter().flat_map(|memory| memory.shown()).map(pool);
+            let pools = estimate.memory.iter().flat_map(Memory::shown).map(pool);
             several(
                 pools
                     .chain(

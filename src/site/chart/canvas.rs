@@ -47,12 +47,11 @@ impl Surface {
                 Turn::Waiting => {}
                 Turn::Drawing => {
                     turn.set(Turn::Idle);
-                    surface
-                        .canvas
-                        .get()
-                        .and_then(|canvas| Plot::on(&canvas))
-                        .iter_mut()
-                        .for_each(&*draw);
+                    if let Some(mut plot) =
+                        surface.canvas.get().and_then(|canvas| Plot::on(&canvas))
+                    {
+                        draw(&mut plot);
+                    }
                 }
             }
         });

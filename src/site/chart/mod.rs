@@ -60,7 +60,9 @@ pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> Part {
     let draw = move |plot: &mut Plot| {
         plot.axes(&axes);
         plot.line(&[(span.0, span.0), (span.1, span.1)], Ink::Faint, 0);
-        points.iter().for_each(|point| plot.speck(*point, hue.into()));
+        for point in &points {
+            plot.speck(*point, hue.into());
+        }
     };
     let surface = Surface::new(title, Rc::new(draw));
     group(
@@ -70,19 +72,19 @@ pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> Part {
 }
 
 fn curves(chart: Memo<Chart>) -> Part {
-    let pointer = RwSignal::new(None::<usize>);
-    let pointed = move || pointer.get().filter(|place| *place < chart.read().xs.len());
+    let cursor = RwSignal::new(None::<usize>);
+    let pointed = move || cursor.get().filter(|place| *place < chart.read().xs.len());
     let place = move || pointed().or(chart.read().current);
     let description = "Chart. Arrow keys read out its values, and a table of them follows.";
     let surface =
         Surface::new(description, Rc::new(move |plot| draw(plot, &chart.read(), place())));
     let point = move |event: PointerEvent| {
         let x = surface.x_at(f64::from(event.offset_x()), &axes(&chart.read()));
-        pointer.set(Some(chart.read().nearest(x)));
+        cursor.set(Some(chart.read().nearest(x)));
     };
     let press = move |event: KeyboardEvent| {
         let (here, last) = (place().unwrap_or(0), chart.read().xs.len() - 1);
-        pointer.set(Some(match event.key().as_str() {
+        cursor.set(Some(match event.key().as_str() {
             "ArrowLeft" => here.saturating_sub(1),
             "ArrowRight" => last.min(here + 1),
             _ => return,
@@ -95,8 +97,8 @@ fn curves(chart: Memo<Chart>) -> Part {
             role="group"
             aria-label=chart.read().title
             on:pointermove=point
-            on:pointerleave=move |_| pointer.set(None)
-            on:blur=move |_| pointer.set(None)
+            on:pointerleave=move |_| cursor.set(None)
+            on:blur=move |_| cursor.set(None)
             on:keydown=press
         >
             {surface.view()}
@@ -148,7 +150,9 @@ fn draw(plot: &mut Plot, chart: &Chart, place: Option<usize>) {
         let points: Vec<(f64, f64)> =
             chart.xs.iter().copied().zip(line.ys.iter().copied()).collect();
         plot.line(&points, line.hue.into(), line.pattern);
-        place.iter().for_each(|place| plot.dot(points[*place], line.hue.into()));
+        if let Some(place) = place {
+            plot.dot(points[place], line.hue.into());
+        }
     }
     let ends: Vec<_> = chart
         .lines

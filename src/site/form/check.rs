@@ -48,7 +48,7 @@ pub fn check() -> Part {
         placeholder: "41.6 tok/s",
         text,
         take_files: Rc::new(move |files| {
-            spawn_local(async move { panel.show(reading::runs_from_files(files).await) })
+            spawn_local(async move { panel.show(reading::runs_from_files(files).await) });
         }),
         buttons: Vec::new(),
     };
@@ -83,7 +83,7 @@ impl Panel {
         }
         let choice = |place: usize| {
             chip(&(place + 1).to_string(), self.chosen.get() == place, move || {
-                self.chosen.set(place)
+                self.chosen.set(place);
             })
         };
         let label = if count > MOST_RUNS_OFFERED {

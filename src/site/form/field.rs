@@ -39,7 +39,7 @@ pub fn field(key: Key) -> Part {
     }
 }
 
-/// "Cache precision q8_0", for a key that is not at its default, or whose text is bad.
+/// "Turns 20", for a key that is not at its default, or whose text is bad.
 pub fn departure(app: App, key: Key) -> Option<String> {
     let label = key.field().label;
     if app.draft(key).is_some_and(|draft| draft.problem.is_some()) {
@@ -73,10 +73,9 @@ pub fn select(
     let element = NodeRef::<leptos::html::Select>::new();
     // A value can only be set once the options are there.
     effect(move || {
-        element
-            .get()
-            .iter()
-            .for_each(|element| element.set_value(current().as_deref().unwrap_or(first)))
+        if let Some(element) = element.get() {
+            element.set_value(current().as_deref().unwrap_or(first));
+        }
     });
     let control = view! {
         <select

@@ -121,7 +121,7 @@ fn tabs(app: App) -> Part {
     let tab =
         |index: usize| chip(compare::LETTERS[index], index == selected, move || app.select(index));
     let remove = button("quiet", &format!("Remove {}", compare::LETTERS[selected]), move || {
-        app.remove(selected)
+        app.remove(selected);
     });
     group(
         "chips tabs",
@@ -144,7 +144,7 @@ fn memory_sizes(app: App) -> Part {
         };
         let size = |&gb: &f64| {
             chip(&format!("{} GB", count(gb)), settings.number(Key::Vram) == Some(gb), move || {
-                app.choose(&Changes::of(Key::Vram, gb))
+                app.choose(&Changes::of(Key::Vram, gb));
             })
         };
         group(

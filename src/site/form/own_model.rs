@@ -85,7 +85,7 @@ impl Panel {
             match outcome {
                 Ok(imported) => self.adopt(imported),
                 Err(Failure(refusal)) => {
-                    self.refusal.set(format!("{refusal} Your setup is unchanged."))
+                    self.refusal.set(format!("{refusal} Your setup is unchanged."));
                 }
             }
         });

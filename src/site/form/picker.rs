@@ -169,9 +169,9 @@ impl Picker {
         let Some(offer) = self.offers.get().get(place).cloned() else { return };
         self.close();
         if self.key.is_some() {
-            self.app.choose(&offer.changes)
+            self.app.choose(&offer.changes);
         } else {
-            self.app.compare(&offer.changes)
+            self.app.compare(&offer.changes);
         }
     }
 

@@ -30,7 +30,7 @@ fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync
     let more = live(move || match hidden() {
         0 => nothing(),
         hidden => button("quiet more", &format!("Show more ({hidden} left)"), move || {
-            shown.update(|shown| *shown += ROWS_MORE)
+            shown.update(|shown| *shown += ROWS_MORE);
         }),
     });
     let save = move || {
