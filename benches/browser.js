@@ -35,7 +35,8 @@ async function open(query, { slowdown = 1, network } = {}) {
 /** Runs in the page: notes when the answer is painted, how far things move, and the app's memory. */
 function watch() {
   window.seen = { shift: 0 };
-  window.afterPaint = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  // A task that is posted during a frame runs once the frame is painted, ahead of the page's timers.
+  window.afterPaint = () => new Promise((done) => requestAnimationFrame(() => scheduler.postTask(done, { priority: "user-blocking" })));
   window.answered = new Promise((done) => {
     const observer = new MutationObserver(() => {
       if (!document.querySelector("[data-figure]")) return;
@@ -78,14 +79,14 @@ async function loading() {
  * The median time from a keystroke to the painted result.
  * @param {string} name
  * @param {string} query
- * @param {number} slowdown
  */
-async function editing(name, query, slowdown) {
-  const { page } = await open(query, { slowdown });
+async function editing(name, query) {
+  const { page } = await open(query, { slowdown: CPU_SLOWDOWN });
   const times = await page.evaluate(async () => {
     const times = [];
     for (let round = 0; round < 21; round += 1) {
-      await new Promise((done) => setTimeout(done, 150));
+      // Long enough for all of the page to have followed the last edit.
+      await new Promise((done) => setTimeout(done, 700));
       const start = performance.now();
       await window.edit("prompt", 1000 + 137 * round);
       await window.afterPaint();
@@ -97,13 +98,35 @@ async function editing(name, query, slowdown) {
   await page.close();
 }
 
+/** The search follows a choice at once, so this is from the choice to its rows in the page. */
+async function searching() {
+  const { page } = await open("view=find&model=gpt-oss-120b");
+  const times = await page.evaluate(async () => {
+    const sort = document.querySelector('[name="sort"]');
+    const times = [];
+    for (let round = 0; round < 21; round += 1) {
+      await new Promise((done) => setTimeout(done, 200));
+      const redrawn = new Promise((done) => new MutationObserver(done).observe(document.querySelector("#matches"), { subtree: true, characterData: true }));
+      const start = performance.now();
+      sort.value = round % 2 ? "memory" : "decode";
+      sort.dispatchEvent(new Event("change", { bubbles: true }));
+      await redrawn;
+      times.push(performance.now() - start);
+    }
+    return times;
+  });
+  report("A search of the whole catalogue, full-speed CPU", median(times), "ms");
+  await page.close();
+}
+
 async function memory() {
   const { page, tools } = await open(LINK);
   const after = async (edits) => {
     await page.evaluate(async (edits) => {
       for (let round = 0; round < edits; round += 1) {
         await window.edit("prompt", 1000 + (round % 997) * 31);
-        if (round % 20 === 0) await window.afterPaint();
+        // A pause lets the details and the charts follow too.
+        if (round % 100 === 0) await new Promise((done) => setTimeout(done, 250));
       }
     }, edits);
     await tools.send("HeapProfiler.collectGarbage");
@@ -118,10 +141,10 @@ async function memory() {
 }
 
 await loading();
-await editing("An edit, slow CPU", LINK, CPU_SLOWDOWN);
-await editing("  with 1,000 turns", `${LINK}&turns=1000`, CPU_SLOWDOWN);
-await editing("  with four setups", RACE, CPU_SLOWDOWN);
-await editing("An edit that searches the whole catalogue, full-speed CPU", "view=find&model=gpt-oss-120b", 1);
+await editing("An edit, slow CPU", LINK);
+await editing("  with 1,000 turns", `${LINK}&turns=1000`);
+await editing("  with four setups", RACE);
+await searching();
 await memory();
 await browser.close();
 server.close();

@@ -131,6 +131,6 @@ fn accuracy(
             &simple.filter(|outcome| outcome.predicted.is_finite()).collect::<Vec<_>>(),
         ),
         families: FAMILIES.iter().enumerate().map(family).collect(),
-        predicted: timings().map(|outcome| round_to(outcome.predicted, 3)).collect(),
+        predicted: timings().map(|outcome| round_to(outcome.predicted, 3) as f32).collect(),
     })
 }

@@ -10,7 +10,6 @@ pub struct Measurement {
     pub query: String,
     pub measure: Measure,
     pub value: f64,
-    pub build: Option<String>,
     pub file_gb: Option<f64>,
     pub note: Option<String>,
 }
@@ -48,8 +47,8 @@ pub struct Accuracy {
     pub fitted: Scores,
     pub rule_of_thumb: Scores,
     pub families: Vec<Scores>,
-    /// For each measurement, in order.
-    pub predicted: Vec<f64>,
+    /// For each measurement, in order. Three figures need no more bits, and the browser loads these.
+    pub predicted: Vec<f32>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

@@ -51,7 +51,11 @@ impl Evidence {
     fn speeds(&self, as_speed: fn(Measure, &Setup, f64) -> Option<f64>) -> Vec<(f64, f64)> {
         let runs = self.runs.iter().zip(&self.accuracy.predicted);
         runs.filter_map(|((run, setup), predicted)| {
-            as_speed(run.measure, setup, run.value).zip(as_speed(run.measure, setup, *predicted))
+            as_speed(run.measure, setup, run.value).zip(as_speed(
+                run.measure,
+                setup,
+                f64::from(*predicted),
+            ))
         })
         .collect()
     }
@@ -118,7 +122,8 @@ impl Evidence {
     /// These runs, each beside what was predicted for it with its device left out of the fit.
     pub fn table(&self, title: &str, places: &[usize]) -> Table {
         let row = |&place: &usize| {
-            let ((run, setup), predicted) = (&self.runs[place], self.accuracy.predicted[place]);
+            let ((run, setup), predicted) =
+                (&self.runs[place], f64::from(self.accuracy.predicted[place]));
             let credit = self.credits.iter().find(|credit| credit.id == run.source);
             let miss = predicted / run.value - 1.0;
             let cells = vec![

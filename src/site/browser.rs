@@ -1,5 +1,7 @@
 //! What the page asks of the browser, and of `assets/boot.js`.
 
+use std::time::Duration;
+
 use js_sys::{Function, Promise};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -29,6 +31,12 @@ pub async fn fetch(path: &str) -> Option<String> {
 pub async fn copy(text: &str) -> bool {
     let Ok(written) = write_clipboard(text) else { return false };
     JsFuture::from(written).await.is_ok()
+}
+
+pub fn after_paint(delay: Duration, run: impl FnOnce() + 'static) {
+    // A hidden page never paints, and its content should be there all the same.
+    let soon = move || set_timeout(run, delay);
+    if document().hidden() { soon() } else { request_animation_frame(soon) }
 }
 
 pub fn download(name: &str, url: &str) {

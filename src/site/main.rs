@@ -10,6 +10,7 @@ mod lazy;
 mod page;
 mod reading;
 mod share;
+mod snapshot;
 mod state;
 mod storage;
 mod views;

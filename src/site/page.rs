@@ -64,7 +64,7 @@ pub fn current_view(app: App) -> &'static str {
 fn tab(app: App, name: &'static str, views: &'static [&'static str]) -> Part {
     let changes =
         Changes::default().and_maybe(Key::View, (views != TABS[0].1).then(|| views[0].into()));
-    let href = format!("?{}", app.now().scenario.changed(0, &changes).query());
+    let href = format!("?{}", app.settled().scenario.changed(0, &changes).query());
     let open = move |event: leptos::ev::MouseEvent| {
         // With a modifier key, the browser opens the link in another tab.
         if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {

@@ -1,6 +1,7 @@
 //! The one scenario, and the few ways in which it changes.
 
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use leptos::ev;
 use leptos::prelude::*;
@@ -10,8 +11,11 @@ use tokenpace::scenario::{Changes, Key, PREFIXES, Problem, Reading, Scenario, Se
 use tokenpace::setup::Setup;
 
 use crate::address::{self, Entry};
-use crate::storage;
+use crate::snapshot::Snapshot;
+use crate::{browser, storage};
 
+/// The details wait this long after a keystroke, so that they never hold up the next one.
+const PAUSE_IN_TYPING: Duration = Duration::from_millis(180);
 const MOST_MESSAGES: usize = 24;
 
 /// It lives as long as the page, so every closure can hold it for the price of a pointer.
@@ -20,21 +24,13 @@ pub type App = &'static State;
 pub struct State {
     /// Always the last good scenario.
     now: RwSignal<Arc<Snapshot>>,
+    settled: RwSignal<Option<Arc<Snapshot>>>,
     /// The setup that the form edits and the details describe.
     selected: RwSignal<usize>,
     drafts: RwSignal<Vec<Draft>>,
     pub messages: RwSignal<Vec<String>>,
     pub is_playing: RwSignal<bool>,
     pub is_embedded: bool,
-}
-
-/// A scenario, with what follows from it for each setup.
-#[derive(Default)]
-pub struct Snapshot {
-    pub scenario: Scenario,
-    pub settings: Vec<Settings>,
-    pub setups: Vec<Setup>,
-    pub estimates: Vec<Estimate>,
 }
 
 /// Text as it was typed into a field, good or bad.
@@ -51,31 +47,12 @@ pub fn app() -> App {
     &STATE
 }
 
-impl Snapshot {
-    /// Kept out of line, because it would otherwise be compiled into each of its many callers.
-    #[inline(never)]
-    fn at(&self, setup: usize) -> (&Settings, &Setup, &Estimate) {
-        (&self.settings[setup], &self.setups[setup], &self.estimates[setup])
-    }
-
-    fn new(scenario: &Scenario) -> Result<Arc<Self>, Problem> {
-        let scenario = scenario.pinned();
-        let setups = scenario.setups()?;
-        let settings = (0..setups.len()).map(|index| scenario.settings(index)).collect();
-        Ok(Arc::new(Self {
-            estimates: setups.iter().map(Estimate::of).collect(),
-            scenario,
-            settings,
-            setups,
-        }))
-    }
-}
-
 impl State {
     fn new() -> Self {
         let link = Reading::of(&address::query());
         let app = Self {
             now: RwSignal::default(),
+            settled: RwSignal::default(),
             selected: RwSignal::new(0),
             drafts: RwSignal::default(),
             messages: RwSignal::default(),
@@ -113,10 +90,18 @@ impl State {
         self.now.get_untracked()
     }
 
+    /// The scenario as of the last paint or pause in typing. What is further down the page follows this one, so that
+    /// the answer is on the screen first.
+    pub fn settled(&self) -> Arc<Snapshot> {
+        self.settled.get().unwrap_or_else(|| self.peek())
+    }
+
+    pub fn has_painted(&self) -> bool {
+        self.settled.read().is_some()
+    }
+
     pub fn selected(&self) -> usize {
-        // A search's rows are changes to the first setup.
-        let is_searching = self.choice(Key::View).is_some_and(|view| view != "calculator");
-        if is_searching { 0 } else { self.selected.get().min(self.now().setups.len() - 1) }
+        self.now().place_of(self.selected.get())
     }
 
     pub fn select(&self, setup: usize) {
@@ -125,8 +110,15 @@ impl State {
 
     /// Looks at the selected setup.
     pub fn with<T>(&self, look: impl FnOnce(&Settings, &Setup, &Estimate) -> T) -> T {
-        let (now, at) = (self.now(), self.selected());
-        let (settings, setup, estimate) = now.at(at);
+        let now = self.now();
+        let (settings, setup, estimate) = now.at(self.selected.get());
+        look(settings, setup, estimate)
+    }
+
+    /// The same, in the settled scenario.
+    pub fn later<T>(&self, look: impl FnOnce(&Settings, &Setup, &Estimate) -> T) -> T {
+        let settled = self.settled();
+        let (settings, setup, estimate) = settled.at(self.selected.get());
         look(settings, setup, estimate)
     }
 
@@ -270,14 +262,19 @@ impl State {
         if !self.is_embedded {
             storage::remember(&now.scenario);
         }
-        self.show(now);
+        self.show(now, if entry == Entry::Same { PAUSE_IN_TYPING } else { Duration::ZERO });
         Ok(())
     }
 
-    fn show(&self, now: Arc<Snapshot>) {
+    fn show(&self, now: Arc<Snapshot>, delay: Duration) {
         // What was played for one scenario says nothing about the next.
         self.is_playing.set(false);
-        self.now.set(now);
+        self.now.set(Arc::clone(&now));
+        browser::after_paint(delay, move || {
+            if Arc::ptr_eq(&now, &app().peek()) {
+                app().settled.set(Some(now));
+            }
+        });
     }
 
     fn report(&self, link: &Reading) {
@@ -292,6 +289,7 @@ impl State {
         self.drafts.set(Vec::new());
         self.show(
             Snapshot::new(&link.scenario).expect("a reading drops whatever contradicts the rest"),
+            Duration::ZERO,
         );
     }
 }

@@ -9,6 +9,10 @@ use crate::widgets::{Action, Part, fold, group, live, nothing, paragraph, sectio
 use crate::{chart, form, lazy};
 
 pub fn details() -> Part {
+    when(|| app().has_painted(), sections)
+}
+
+fn sections() -> Part {
     let app = app();
     let has_machine = move || app.with(|_, setup, _| setup.machine.is_some());
     let about = live(move || match app.now().setups.as_slice() {
@@ -53,7 +57,7 @@ pub fn bandwidths() -> Part {
     const APPLY: &[Action] = &[("Apply", |app, changes| app.choose(changes))];
     let app = app();
     let rows = table(APPLY, move || {
-        app.with(|settings, setup, _| advise::bandwidths::table(settings, setup))
+        app.later(|settings, setup, _| advise::bandwidths::table(settings, setup))
     });
     let list = if app.is_embedded { nothing() } else { form::field(Key::Bandwidths) };
     section(

@@ -19,7 +19,7 @@ pub fn fixes() -> Part {
             app().choose(&fix.changes);
         })
     };
-    live(move || match app().with(|settings, setup, _| fixes::all(settings, setup)) {
+    live(move || match app().later(|settings, setup, _| fixes::all(settings, setup)) {
         fixes if fixes.is_empty() => nothing(),
         fixes => {
             let lead = span("muted", &format!("{}It would fit with", app().selected_letter()));
@@ -33,7 +33,7 @@ pub fn fixes() -> Part {
 
 pub fn jobs() -> Part {
     live(|| {
-        let (now, app) = (app().now(), app());
+        let (now, app) = (app().settled(), app());
         let lettered = |(place, setup)| {
             job::summaries(setup).into_iter().map(move |text| app.letter(place) + &text)
         };
@@ -43,8 +43,9 @@ pub fn jobs() -> Part {
 
 pub fn turns() -> Part {
     let turns = || {
-        app()
-            .with(|_, setup, _| Conversation::new(setup).map(|job| job.table()).unwrap_or_default())
+        app().later(|_, setup, _| {
+            Conversation::new(setup).map(|job| job.table()).unwrap_or_default()
+        })
     };
     section("turns", "Turn by turn", vec![table(&[], turns)])
 }
@@ -57,7 +58,7 @@ pub fn costs() -> Part {
             &[Key::Price, Key::Watts, Key::Electricity, Key::ApiInput, Key::ApiOutput],
         ),
         live(move || {
-            let launch = app.with(|_, setup, _| cost::launch_price(setup)).unwrap_or_default();
+            let launch = app.later(|_, setup, _| cost::launch_price(setup)).unwrap_or_default();
             paragraph(
                 "muted",
                 &format!(
@@ -65,14 +66,14 @@ pub fn costs() -> Part {
                 ),
             )
         }),
-        table(&[], move || app.with(cost::table)),
+        table(&[], move || app.later(cost::table)),
     ])
 }
 
 pub fn command() -> Part {
     let app = app();
     let command = move || {
-        app.with(|_, setup, _| flags::command(setup))
+        app.later(|_, setup, _| flags::command(setup))
             .unwrap_or_else(|| "There are commands for llama.cpp and vLLM only.".into())
     };
     several(vec![

@@ -10,7 +10,7 @@ use crate::widgets::{Part, bar, group, key, live, paragraph, section, several, s
 pub fn memory() -> Part {
     let app = app();
     let pools = live(move || {
-        app.with(|_, setup, estimate| {
+        app.later(|_, setup, estimate| {
             let pools = estimate.memory.iter().flat_map(Memory::shown).map(pool);
             several(
                 pools

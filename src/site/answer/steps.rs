@@ -20,7 +20,7 @@ const SHADES: [&str; 4] = ["shade-0", "shade-1", "shade-2", "shade-3"];
 
 pub fn working() -> Part {
     let app = app();
-    let steps = Memo::new(move |_| app.with(|_, setup, _| Estimate::explained(setup).1));
+    let steps = Memo::new(move |_| app.later(|_, setup, _| Estimate::explained(setup).1));
     let topic = move |(topic, title, class): (Topic, &'static str, &'static str)| {
         let lines = move |pick: fn(&Step) -> &[Step]| {
             live(move || {
@@ -53,7 +53,7 @@ pub fn working() -> Part {
         })
     };
     let assumptions = live(move || {
-        let assumed = app.with(notices).into_iter().filter(|notice| !notice.is_warning);
+        let assumed = app.later(notices).into_iter().filter(|notice| !notice.is_warning);
         several(assumed.map(|notice| paragraph("assumed", &notice.text)).collect())
     });
     section(
@@ -78,7 +78,7 @@ fn line(step: &Step) -> Part {
 /// Where one token's time goes.
 fn shares(app: App) -> Part {
     let shares = app
-        .with(|_, _, estimate| estimate.writing.map(|phase| phase.spent.shares()))
+        .later(|_, _, estimate| estimate.writing.map(|phase| phase.spent.shares()))
         .unwrap_or_default();
     if shares.len() < 2 {
         return nothing();

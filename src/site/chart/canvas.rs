@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
-use std::time::Duration;
 
 use leptos::html::Canvas;
 use leptos::prelude::*;
@@ -18,8 +17,7 @@ pub struct Surface {
     description: &'static str,
 }
 
-/// A change wakes the drawing effect twice: once to wait for the next frame, and once after it to
-/// draw. The figures are then painted without waiting for the charts.
+/// A change wakes the drawing effect twice: once to ask for a frame, and once in that frame to draw.
 #[derive(Clone, Copy)]
 enum Turn {
     Idle,
@@ -38,11 +36,10 @@ impl Surface {
             match turn.replace(Turn::Waiting) {
                 Turn::Idle => {
                     let turn = Rc::clone(&turn);
-                    let begin = move || {
+                    request_animation_frame(move || {
                         turn.set(Turn::Drawing);
                         nudge();
-                    };
-                    request_animation_frame(move || set_timeout(begin, Duration::ZERO));
+                    });
                 }
                 Turn::Waiting => {}
                 Turn::Drawing => {

@@ -23,7 +23,7 @@ const MOST_CHARTS: usize = 3;
 
 pub fn charts() -> Part {
     let app = app();
-    let charts = Memo::new(move |_| charts::all(&app.now().setups));
+    let charts = Memo::new(move |_| charts::all(&app.settled().setups));
     let one = |place: usize| {
         // A chart that is about to be taken away keeps its last curves until then.
         let latest = move |before: Option<&Chart>| {
@@ -32,7 +32,7 @@ pub fn charts() -> Part {
         when(move || charts.read().len() > place, move || curves(Memo::new(latest)))
     };
     let who = live(move || {
-        let names = compare::names(&app.now().setups);
+        let names = compare::names(&app.settled().setups);
         let lettered =
             names.iter().zip(compare::LETTERS).map(|(name, letter)| format!("{letter}: {name}"));
         paragraph(

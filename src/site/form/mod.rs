@@ -211,7 +211,11 @@ fn fold_of(app: App, title: &'static str, keys: &'static [Key]) -> Part {
         span("changed", &named.join(" · "))
     });
     let is_open = RwSignal::new(false);
-    details(several(vec![span("", title), changed]), fields("fields", keys), is_open)
+    details(
+        several(vec![span("", title), changed]),
+        when(move || app.has_painted(), move || fields("fields", keys)),
+        is_open,
+    )
 }
 
 /// A fold that is built when it is first opened, and keeps what was typed into it after that.

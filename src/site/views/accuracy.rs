@@ -14,7 +14,7 @@ const NEARBY_RUNS: usize = 8;
 pub fn nearby_runs() -> Part {
     let evidence = Evidence::bundled();
     let nearest = || {
-        app().with(|_, setup, _| {
+        app().later(|_, setup, _| {
             evidence.table("Measured runs", &nearby::nearest(setup, &evidence.runs, NEARBY_RUNS))
         })
     };

@@ -33,7 +33,7 @@ pub fn find() -> Part {
         vec![
             live(move || group("chips", QUESTIONS.map(question).into())),
             live(move || {
-                app.with(|_, setup, _| {
+                app.later(|_, setup, _| {
                     paragraph("because", &find::question(current_view(app), setup))
                 })
             }),
@@ -52,7 +52,7 @@ pub fn find() -> Part {
                     "matches",
                     "Every quant",
                     vec![table(ACTIONS, move || {
-                        app.with(|settings, setup, _| find::quants(settings, setup))
+                        app.later(|settings, setup, _| find::quants(settings, setup))
                     })],
                 )
             }),
@@ -61,7 +61,7 @@ pub fn find() -> Part {
 }
 
 fn results(app: App, targets: &[Key], search: fn(&Settings) -> Found) -> Part {
-    let found = Memo::new(move |_| app.with(|settings, _, _| search(settings)));
+    let found = Memo::new(move |_| app.later(|settings, _, _| search(settings)));
     several(vec![
         fields("fields offered", targets),
         section(
