@@ -17,7 +17,7 @@ lint: node_modules
 	$(TOOLS) cargo clippy --locked --all-targets --all-features -- --deny warnings
 	$(TOOLS) cargo clippy --locked --target wasm32-unknown-unknown --features site --lib --bin site -- --deny warnings
 	scripts/need shellcheck
-	shellcheck scripts/with-tools scripts/need scripts/split .ci/run
+	shellcheck scripts/with-tools scripts/need scripts/bundle .ci/run
 	npx eslint .
 	npx tsc
 	npx stylelint 'style/*.css'

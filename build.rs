@@ -27,8 +27,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     // A second source is a record of the checking, which the page does not link to.
     catalog.devices.iter_mut().for_each(|device| device.source.urls.truncate(1));
     pack("catalog", &catalog)?;
-    let evidence: (Vec<records::Measurement>, Vec<records::Credit>, records::Accuracy) =
+    let mut evidence: (Vec<records::Measurement>, Vec<records::Credit>, records::Accuracy) =
         (read("measurements")?, read("sources")?, read("accuracy")?);
+    // Only the tests need the sizes of the files, and they read the JSON.
+    evidence.0.iter_mut().for_each(|run| run.file_gb = None);
     pack("evidence", &evidence)?;
     pack("constants", &read::<constants::Constants>("constants")?)
 }

@@ -5,7 +5,7 @@ import { serveSite } from "../tests/browser/support/server.js";
 
 const server = await serveSite();
 const browser = await playwright.launch(chromium());
-const page = await browser.newPage({ viewport: { width: 1366, height: 715 } });
+const page = await browser.newPage({ viewport: { width: 1366, height: 812 } });
 await page.goto(`${server.url}?prompt=8k`, { waitUntil: "networkidle" });
 await page.screenshot({ path: "assets/preview.png" });
 await browser.close();

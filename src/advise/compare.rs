@@ -24,7 +24,7 @@ pub fn names(setups: &[Setup]) -> Vec<String> {
         Some([
             machine.title(),
             model.name.clone(),
-            model.quant.name.clone(),
+            model.precision(),
             runtime.into(),
             offload.into(),
         ])

@@ -32,7 +32,7 @@ pub fn hardware(settings: &Settings, devices: &'static [Device]) -> Found {
     let wanted = devices
         .iter()
         .filter(|device| vendor.is_none_or(|vendor| device.vendor.eq_ignore_ascii_case(vendor)));
-    let trials = wanted.flat_map(|device| search.on_device(device)).collect();
+    let mut trials = wanted.flat_map(|device| search.on_device(device));
     let name = |trial: &Trial| trial.setup.machine.as_ref().map(Machine::title).unwrap_or_default();
     let sort_key = |trial: &Trial| {
         let machine = trial.setup.machine.as_ref()?;
@@ -58,15 +58,15 @@ pub fn hardware(settings: &Settings, devices: &'static [Device]) -> Found {
             }
         })
     };
-    found("Machine", trials, &name, &sort_key)
+    found("Machine", &mut trials, &name, &sort_key)
 }
 
 /// The models that run well on this machine, the largest first, each in its most faithful quant that does.
 pub fn models(settings: &Settings, models: &'static [catalog::Model]) -> Found {
     let search = Search::new(settings);
-    let trials = models.iter().filter_map(|model| search.of_model(model)).collect();
+    let mut trials = models.iter().filter_map(|model| search.of_model(model));
     let name = |trial: &Trial| trial.setup.model.as_ref().map(Model::title).unwrap_or_default();
-    found("Model", trials, &name, &|trial| Some(-trial.setup.model.as_ref()?.shape.params))
+    found("Model", &mut trials, &name, &|trial| Some(-trial.setup.model.as_ref()?.shape.params))
 }
 
 /// This model on this machine, in every quant that the runtime has.
@@ -113,7 +113,7 @@ pub fn question(view: &str, setup: &Setup) -> String {
 
 fn found(
     heading: &'static str,
-    trials: Vec<Trial>,
+    trials: &mut dyn Iterator<Item = Trial>,
     name: &dyn Fn(&Trial) -> String,
     sort_key: &dyn Fn(&Trial) -> Option<f64>,
 ) -> Found {

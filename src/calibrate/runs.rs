@@ -33,7 +33,7 @@ impl Run {
 
     /// The logarithm of predicted over measured.
     pub fn residual(&self, constants: &Constants) -> f64 {
-        (self.predicted(constants) / self.measurement.value).ln()
+        (self.predicted(constants) / self.measurement.measured()).ln()
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Outcome<'a> {
 
 impl<'a> Outcome<'a> {
     pub fn new(run: &'a Run, constants: &Constants) -> Self {
-        let (estimate, value) = (Estimate::with(&run.setup, constants), run.measurement.value);
+        let (estimate, value) = (Estimate::with(&run.setup, constants), run.measurement.measured());
         let is_inside = match run.measurement.measure {
             Measure::Decode => {
                 estimate.writing.map(|phase| (phase.low.0..=phase.high.0).contains(&value))
@@ -52,7 +52,7 @@ impl<'a> Outcome<'a> {
     }
 
     pub fn ratio(&self) -> f64 {
-        self.predicted / self.run.measurement.value
+        self.predicted / self.run.measurement.measured()
     }
 
     pub fn family(&self) -> Option<usize> {

@@ -22,7 +22,7 @@ pub struct Catalog {
     pub workloads: Vec<Workload>,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Model {
     pub id: String,
@@ -46,7 +46,7 @@ pub struct Workload {
 }
 
 /// Where a preset's figures come from, and how far to trust them.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Source {
     #[serde(default)]
@@ -68,6 +68,19 @@ pub enum Grade {
     Counted,
     Partial,
 }
+
+/// A preset is what its id says.
+macro_rules! equal_by_id {
+    ($($preset:ty),*) => {$(
+        impl PartialEq for $preset {
+            fn eq(&self, other: &Self) -> bool {
+                self.id == other.id
+            }
+        }
+    )*};
+}
+
+equal_by_id!(Model, Device, Quant);
 
 /// The preset with an id that the code or the data names.
 pub(crate) fn by_id<'a, P: Preset>(presets: &'a [P], id: &str) -> &'a P {

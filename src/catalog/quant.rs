@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Bits, Engine, Shape, Source};
 
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Quant {
     pub id: String,

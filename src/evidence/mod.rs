@@ -27,6 +27,10 @@ impl Evidence {
 }
 
 impl Measurement {
+    pub fn measured(&self) -> f64 {
+        self.value.into()
+    }
+
     pub fn setup(&self) -> Result<Setup, Problem> {
         Reading::of(&self.query).strictly()?.setup(0)
     }

@@ -9,8 +9,9 @@ pub struct Measurement {
     pub source: String,
     pub query: String,
     pub measure: Measure,
-    pub value: f64,
-    pub file_gb: Option<f64>,
+    /// Published figures have few digits, and the browser loads these.
+    pub value: f32,
+    pub file_gb: Option<f32>,
     pub note: Option<String>,
 }
 
@@ -47,7 +48,7 @@ pub struct Accuracy {
     pub fitted: Scores,
     pub rule_of_thumb: Scores,
     pub families: Vec<Scores>,
-    /// For each measurement, in order. Three figures need no more bits, and the browser loads these.
+    /// For each measurement, in order.
     pub predicted: Vec<f32>,
 }
 

@@ -51,7 +51,7 @@ impl Evidence {
     fn speeds(&self, as_speed: fn(Measure, &Setup, f64) -> Option<f64>) -> Vec<(f64, f64)> {
         let runs = self.runs.iter().zip(&self.accuracy.predicted);
         runs.filter_map(|((run, setup), predicted)| {
-            as_speed(run.measure, setup, run.value).zip(as_speed(
+            as_speed(run.measure, setup, run.measured()).zip(as_speed(
                 run.measure,
                 setup,
                 f64::from(*predicted),
@@ -125,7 +125,7 @@ impl Evidence {
             let ((run, setup), predicted) =
                 (&self.runs[place], f64::from(self.accuracy.predicted[place]));
             let credit = self.credits.iter().find(|credit| credit.id == run.source);
-            let miss = predicted / run.value - 1.0;
+            let miss = predicted / run.measured() - 1.0;
             let cells = vec![
                 setup.describe(),
                 format!(
@@ -134,7 +134,7 @@ impl Evidence {
                     conditions(setup),
                     run.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default()
                 ),
-                format!("{} {}", precise(run.value), run.measure.unit()),
+                format!("{} {}", precise(run.measured()), run.measure.unit()),
                 format!("{}{}", if miss < -0.005 { "−" } else { "+" }, percent(miss.abs())),
                 credit.map_or(&run.source, |credit| &credit.measured_by).clone(),
             ];

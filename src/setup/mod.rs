@@ -10,6 +10,7 @@ pub use model::Model;
 pub use software::Software;
 pub use work::{Arrivals, Work};
 
+use crate::catalog::Runtime;
 use crate::print;
 use crate::scenario::{Key, Problem, Settings, Value};
 use crate::units::{GB, GIB, Seconds, Speed};
@@ -72,6 +73,9 @@ impl Setup {
     /// "Qwen3 8B AWQ on RTX 4090, vLLM".
     pub fn describe(&self) -> String {
         match self.hardware() {
+            Some((model, machine)) if self.software.runtime == Runtime::Simple => {
+                format!("{} on {}, by the rule of thumb", model.title(), machine.title())
+            }
             Some((model, machine)) => {
                 format!(
                     "{} on {}, {}",

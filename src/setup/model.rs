@@ -16,6 +16,8 @@ pub struct Model {
     pub shape: Shape,
     pub quant: &'static Quant,
     pub bits: Bits,
+    /// Whether typed bits stand in for the quant's, which then no longer describes it.
+    has_typed_bits: bool,
     pub kv_quant: KvQuant,
 }
 
@@ -88,6 +90,7 @@ impl Model {
                 String::from,
             ),
             bits: own_bits.unwrap_or_else(|| quant.bits(&shape, engine)),
+            has_typed_bits: settings.has(Key::Bits),
             kv_quant: kv_quant.unwrap_or(KV_QUANTS[0]),
             preset,
             borrowed_from,
@@ -100,7 +103,16 @@ impl Model {
 
     /// "Qwen3 8B AWQ".
     pub fn title(&self) -> String {
-        format!("{} {}", self.name, self.quant.name)
+        format!("{} {}", self.name, self.precision())
+    }
+
+    /// "AWQ", or "at 4.8 bits".
+    pub fn precision(&self) -> String {
+        if self.has_typed_bits {
+            format!("at {} bits", print::count(self.mean_bits()))
+        } else {
+            self.quant.name.clone()
+        }
     }
 
     pub fn weights(&self) -> Bytes {

@@ -1,6 +1,6 @@
 //! The parts of the page whose code is fetched only when they are opened.
 //!
-//! `scripts/split` moves whatever only these parts reach into WebAssembly files of their own.
+//! `scripts/bundle` moves whatever only these parts reach into WebAssembly files of their own.
 
 #![allow(unsafe_code, reason = "the splitter's macro declares the loader as a foreign function")]
 
@@ -59,7 +59,7 @@ pub fn once_loaded(load: Box<dyn Fn() -> Loading + Send + Sync>) -> Part {
                 has_failed.try_set(render.is_none());
                 loaded.try_set_value(render);
             });
-            paragraph("muted", "Loading…")
+            paragraph("loading", "Loading…")
         }
     })
 }

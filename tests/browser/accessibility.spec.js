@@ -9,7 +9,7 @@ const openEveryFold = async (page) => {
 
 const VIEWS = {
   calculator: ["model=llama-3.3-70b&turns=3&colour=red", openEveryFold],
-  comparison: ["b.device=m4-10c&b.vram=16&c.device=&c.decode=50&c.prefill=900", (page) => press(page, "▶ Play")],
+  comparison: ["b.device=m4-10c&b.vram=16&c.device=&c.decode=50&c.prefill=900", (page) => press(page, "Play")],
   search: ["", (page) => field(page, "device").fill("mac")],
   stale: ["", (page) => field(page, "bw").fill("fast")],
   share: ["", (page) => press(page, "Share")],

@@ -51,7 +51,7 @@ test("a whole job is played out turn by turn", async ({ page, site }) => {
 test("Play starts only when asked, and can be paused and skipped", async ({ page, site }) => {
   await site.open("decode=1&prefill=1&prompt=5000&reasoning=5000&b.decode=2");
   await expect(page.locator(".screen")).toHaveCount(0);
-  await press(page, "▶ Play");
+  await press(page, "Play");
   await expect(page.locator(".doing")).toHaveText([/Reading/, /Reading/]);
   await press(page, "Skip ahead");
   await expect(page.locator(".doing")).toHaveText([/Thinking/, "Writing"]);

@@ -105,7 +105,7 @@ test("the charts are drawn in both hues, follow an edit, read out and save", asy
   await expect.poll(picture).not.toBe(before);
 
   await page.getByRole("group", { name: "Speed as the chat grows" }).press("ArrowRight");
-  await expect(page.locator(".read-out").first()).toContainText("1,024 tokens in the chat");
+  await expect(page.locator(".chart .read-out").first()).toContainText("1,024 tokens in the chat");
   const saved = page.waitForEvent("download");
   await press(page, "Save as PNG");
   expect((await saved).suggestedFilename()).toBe("tokenpace.png");

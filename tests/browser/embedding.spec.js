@@ -23,7 +23,7 @@ test("a strictly sandboxed frame answers, and leaves its host alone", async ({ p
   await field(frame, "bw").fill("2000");
   await expect(figure(frame, "decode_tok_s")).toHaveText("250");
   expect(await page.evaluate(() => history.length)).toBe(entries);
-  await press(frame, "▶ Play");
+  await press(frame, "Play");
   await expect(frame.locator(".stream")).toContainText("A model answers");
 
   // The sandbox refuses a new tab.

@@ -8,7 +8,7 @@ use crate::{assert_near, setup};
 
 fn median_error(runs: impl Iterator<Item = Measurement>) -> f64 {
     let error = |run: Measurement| {
-        (run.measure.predict(&run.setup().unwrap(), Constants::bundled()).unwrap() / run.value
+        (run.measure.predict(&run.setup().unwrap(), Constants::bundled()).unwrap() / run.measured()
             - 1.0)
             .abs()
     };
@@ -74,10 +74,11 @@ fn every_run_is_credited() {
 
 #[test]
 fn weights_are_within_five_percent_of_nine_real_files_in_ten() {
-    let sized = Evidence::bundled()
-        .runs
-        .iter()
-        .filter_map(|(run, setup)| Some(setup.model.as_ref()?.weights().0 / (run.file_gb? * 1e9)));
+    let runs: Vec<Measurement> =
+        serde_json::from_str(include_str!("../../data/measurements.json")).unwrap();
+    let sized = runs.iter().filter_map(|run| {
+        Some(run.setup().unwrap().model?.weights().0 / (f64::from(run.file_gb?) * 1e9))
+    });
     let (near, far): (Vec<f64>, Vec<f64>) = sized.partition(|ratio| (ratio - 1.0).abs() <= 0.05);
     assert!(near.len() > 400 && far.len() * 9 <= near.len(), "{far:?}");
 }

@@ -34,7 +34,7 @@ pub fn play() -> Part {
     let start = move || {
         group(
             "buttons play",
-            vec![button("", "▶ Play", || app().is_playing.set(true)), live_text(feel)],
+            vec![button("start", "Play", || app().is_playing.set(true)), live_text(feel)],
         )
     };
     several(vec![

@@ -203,7 +203,7 @@ fn unit(key: Key) -> &'static str {
 
 fn if_empty(key: Key) -> &'static str {
     match key {
-        Key::Tflops | Key::Vram | Key::Watts => "unknown",
+        Key::Tflops | Key::Vram | Key::Watts => "?",
         Key::Decode | Key::Prefill | Key::Latency | Key::Usable | Key::Scaling => "estimated",
         Key::GpuLayers => "all",
         Key::CpuMoe => "none",

@@ -109,7 +109,7 @@ pub fn form() -> Part {
         ),
         group("folds", folds.chain([known]).chain(own).collect()),
     ];
-    view! { <div id="inputs">{several(parts)}</div> }.into_part()
+    view! { <div id="inputs" class="panel">{several(parts)}</div> }.into_part()
 }
 
 /// In a comparison, which setup the form edits.
