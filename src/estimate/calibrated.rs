@@ -6,7 +6,7 @@ use super::stage::{MICROSECOND, Pass, Stage};
 use super::working::{Share, Topic, Working};
 use super::{Phase, Speeds, Spent};
 use crate::catalog::LinkKind;
-use crate::setup::{Evidence, Machine, Model, Setup, Split};
+use crate::setup::{Basis, Card, Machine, Model, Setup, Split};
 use crate::units::{Bandwidth, Bytes, Compute, GB, Ops, Seconds, Speed, TERA};
 
 /// From this many tokens a pass, llama.cpp copies weights in RAM to the card instead of using the CPU.
@@ -52,7 +52,7 @@ impl<'a> Calibrated<'a> {
 
     pub fn speeds(&self, working: &mut Working) -> Speeds {
         let work = &self.setup.work;
-        let can_read = self.machine.cards.iter().all(|card| card.compute != Evidence::Unknown);
+        let can_read = self.machine.cards.iter().all(|card| card.compute != Basis::Unknown);
         let reading = can_read.then(|| self.reading(1.0, working));
         // Prompts that arrive together share their chunks.
         let queue = (can_read && work.queue() > 1.0)
@@ -70,7 +70,7 @@ impl<'a> Calibrated<'a> {
 
     /// The fastest that any software could read: every active weight once, in the fastest format.
     pub fn compute_ceiling(&self) -> Speed {
-        let peak = |card: &crate::setup::Card| card.tflops.peak().unwrap_or_default() * card.count;
+        let peak = |card: &Card| card.tflops.peak().unwrap_or_default() * card.count;
         Compute(self.machine.cards.iter().map(peak).sum::<f64>() * TERA)
             / Ops(2.0 * self.model.shape.active())
     }

@@ -2,7 +2,7 @@
 
 use super::placement::{self, Holding, Placement};
 use super::working::{Gibibytes, Params, Topic, Working};
-use crate::catalog::{Backend, Engine, Runtime};
+use crate::catalog::{Backend, Cache, Engine, Runtime};
 use crate::setup::{Card, Machine, Model, Setup};
 use crate::units::{Bytes, GIB, MIB};
 
@@ -200,7 +200,7 @@ impl<'a> Planner<'a> {
         if self.engine() == Engine::Simple {
             return self.model.kv(tokens);
         }
-        let allocated = |mut cache: crate::catalog::Cache| {
+        let allocated = |mut cache: Cache| {
             let mut rows = cache.rows_kept(tokens);
             if self.engine() == Engine::Gguf {
                 cache.window = cache.window.map(|window| window + self.chunk);

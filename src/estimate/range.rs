@@ -3,8 +3,8 @@
 use super::constants::{Constants, Traits};
 use super::placement::Placement;
 use super::stage::traits;
-use crate::catalog::{Backend, Class, Engine, LinkKind, Runtime};
-use crate::setup::{Evidence, Setup};
+use crate::catalog::{Backend, Cache, Class, Engine, LinkKind, Runtime};
+use crate::setup::{Basis, Setup};
 
 /// Why a setup is less certain than the measured runs that its constants come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,13 +38,12 @@ impl Doubt {
                 }
                 Engine::Gguf | Engine::Simple => true,
             };
-            let is_sparse =
-                |cache: &crate::catalog::Cache| cache.top.is_some_and(|top| setup.work.end() > top);
+            let is_sparse = |cache: &Cache| cache.top.is_some_and(|top| setup.work.end() > top);
             [
                 (Self::Wrapper, matches!(software.runtime, Runtime::Ollama | Runtime::LmStudio)),
                 (Self::Pairing, cards().any(|card| !is_measured(card.backend))),
                 (Self::Phone, cards().any(|card| card.class == Class::Phone)),
-                (Self::BorrowedCompute, cards().any(|card| card.compute == Evidence::Borrowed)),
+                (Self::BorrowedCompute, cards().any(|card| card.compute == Basis::Borrowed)),
                 (Self::CustomDevice, cards().any(|card| card.preset.is_none())),
                 (Self::CustomModel, model.borrowed_from.is_some()),
                 (Self::Network, machine.count() > 1.0 && machine.link.kind == LinkKind::Network),
@@ -71,7 +70,8 @@ impl Doubt {
     }
 }
 
-/// The rule of thumb's misses on the published runs, four times in five.
+/// Round factors that hold about four in five of the rule of thumb's misses. `docs/method.md` has
+/// the shares.
 const RULE_OF_THUMB: [f64; 2] = [2.0, 3.0];
 
 /// The traits that decide which family of measured runs a setup belongs to.

@@ -10,7 +10,7 @@ mod names;
 mod refusal;
 mod text;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::catalog::{Shape, Stored};
 
@@ -22,7 +22,7 @@ type Result<T, E = Refusal> = std::result::Result<T, E>;
 const MAX_LAYERS: usize = 1000;
 
 /// A model as its own files describe it.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Imported {
     /// What the file calls it, at most 80 characters.
     pub name: Option<String>,
@@ -34,7 +34,7 @@ pub struct Imported {
 }
 
 /// One timed run. Whatever the log does not say is `None`.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Run {
     /// The program that printed it, such as "llama-bench".
     pub tool: String,

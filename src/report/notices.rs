@@ -6,7 +6,7 @@ use crate::estimate::range::Doubt;
 use crate::estimate::{Estimate, placement};
 use crate::print::{count, gib, percent, tokens};
 use crate::scenario::{Changes, Key, Settings};
-use crate::setup::{Evidence, Machine, Model, Setup, Split};
+use crate::setup::{Basis, Machine, Model, Setup, Split};
 use crate::units::{GB, GIB};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -76,8 +76,7 @@ impl Check<'_> {
         if let Some(relative) = model.borrowed_from {
             self.assume(format!("The layers and cache that you did not give are those of {}, a typical model of this size.", relative.name));
         }
-        if self.setup.work.interruptions() > 0.0
-            && self.machine.cards[0].compute == Evidence::Unknown
+        if self.setup.work.interruptions() > 0.0 && self.machine.cards[0].compute == Basis::Unknown
         {
             self.warn("Without a compute figure, the time lost to newcomers’ prompts is left out.");
         }

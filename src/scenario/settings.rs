@@ -36,6 +36,18 @@ impl Settings {
         if let Value::Text(text) = self.get(key)? { Some(text) } else { None }
     }
 
+    /// Whether this key alone stands for the model or the machine, with no preset behind it.
+    pub fn rests_on(&self, key: Key) -> bool {
+        let alternatives: &[Key] = match key {
+            Key::Params => &[Key::Model, Key::Shape],
+            Key::Bandwidth => &[Key::Device],
+            Key::Decode => &[Key::Device, Key::Bandwidth, Key::Prefill],
+            Key::Prefill => &[Key::Device, Key::Bandwidth, Key::Decode],
+            _ => return false,
+        };
+        self.has(key) && !alternatives.iter().any(|other| self.has(*other))
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &(Key, Value)> {
         self.0.iter()
     }

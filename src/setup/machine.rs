@@ -30,14 +30,14 @@ pub struct Card {
     pub memory: Option<Bytes>,
     /// Always has an FP16 rate, which may be a guess.
     pub tflops: Tflops,
-    pub compute: Evidence,
+    pub compute: Basis,
     /// Whether it stands for the machine's RAM, and so has no device memory.
     pub is_system_ram: bool,
 }
 
 /// Where a card's compute comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Evidence {
+pub enum Basis {
     Listed,
     /// From a relative, for a preset that has no figure.
     Borrowed,
@@ -171,12 +171,12 @@ impl Card {
         let relative =
             device.compute_like.as_ref().map(|id| catalog::by_id(&Catalog::bundled().devices, id));
         let (tflops, compute) = match (device.tflops, relative) {
-            (own @ Tflops { fp16: Some(_), .. }, _) if !on_its_cpu => (own, Evidence::Listed),
+            (own @ Tflops { fp16: Some(_), .. }, _) if !on_its_cpu => (own, Basis::Listed),
             (own @ Tflops { fp32: Some(_), .. }, _) if !on_its_cpu => {
-                (Tflops { fp16: own.fp32, ..own }, Evidence::Borrowed)
+                (Tflops { fp16: own.fp32, ..own }, Basis::Borrowed)
             }
-            (_, Some(relative)) if !on_its_cpu => (relative.tflops, Evidence::Borrowed),
-            _ => (guessed_tflops(device.bandwidth_gbs, Backend::Cpu), Evidence::Borrowed),
+            (_, Some(relative)) if !on_its_cpu => (relative.tflops, Basis::Borrowed),
+            _ => (guessed_tflops(device.bandwidth_gbs, Backend::Cpu), Basis::Borrowed),
         };
         let card = Self {
             preset: Some(device),
@@ -208,7 +208,7 @@ impl Card {
         let gbs = settings.number(Key::RamBandwidth).unwrap_or(DESKTOP_RAM_GBS);
         Self {
             memory: Some(Bytes(settings.number(Key::Ram).unwrap_or(DESKTOP_RAM_GB) * GIB)),
-            compute: Evidence::Borrowed,
+            compute: Basis::Borrowed,
             is_system_ram: true,
             ..Self::unlisted(gbs, Class::Cpu, Backend::Cpu)
         }
@@ -223,7 +223,7 @@ impl Card {
             bandwidth: Bandwidth(gbs * GB),
             memory: None,
             tflops: guessed_tflops(gbs, backend),
-            compute: Evidence::Unknown,
+            compute: Basis::Unknown,
             is_system_ram: false,
         }
     }
@@ -234,7 +234,7 @@ impl Card {
         self.memory = settings.number(Key::Vram).map(|gb| Bytes(gb * GIB)).or(self.memory);
         if let Some(typed) = settings.number(Key::Tflops) {
             self.tflops = Tflops { fp16: Some(typed), ..self.tflops.scaled(typed / self.fp16()) };
-            self.compute = Evidence::Listed;
+            self.compute = Basis::Listed;
         }
         self
     }
@@ -244,7 +244,7 @@ impl Card {
     }
 
     pub fn listed_tflops(&self) -> Option<f64> {
-        self.tflops.fp16.filter(|_| self.compute == Evidence::Listed)
+        self.tflops.fp16.filter(|_| self.compute == Basis::Listed)
     }
 
     pub fn title(&self) -> String {

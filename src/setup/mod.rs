@@ -5,7 +5,7 @@ mod model;
 mod software;
 mod work;
 
-pub use machine::{Card, Evidence, Machine, Split};
+pub use machine::{Basis, Card, Machine, Split};
 pub use model::Model;
 pub use software::Software;
 pub use work::{Arrivals, Work};

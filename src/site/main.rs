@@ -1,4 +1,4 @@
-//! The page. It holds one scenario, derives everything else from it, and does no arithmetic of its own.
+//! The page. It holds one scenario, and asks the engine for everything that follows from it.
 
 mod address;
 mod answer;

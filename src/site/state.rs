@@ -47,6 +47,11 @@ pub fn app() -> App {
     &STATE
 }
 
+/// Whether the selected setup has hardware, and is not known speeds alone.
+pub fn has_machine() -> bool {
+    app().with(|_, setup, _| setup.machine.is_some())
+}
+
 impl State {
     fn new() -> Self {
         let link = Reading::of(&address::query());
@@ -90,8 +95,8 @@ impl State {
         self.now.get_untracked()
     }
 
-    /// The scenario as of the last paint or pause in typing. What is further down the page follows this one, so that
-    /// the answer is on the screen first.
+    /// The scenario as of the last paint or pause in typing. What is further down the page follows
+    /// this one, so that the answer is on the screen first.
     pub fn settled(&self) -> Arc<Snapshot> {
         self.settled.get().unwrap_or_else(|| self.peek())
     }
@@ -157,11 +162,7 @@ impl State {
         drafts.insert(0, Draft { setup, key, text, problem: Some(String::new()) });
         // Text that was bad only beside another value may be good now, so all of it is tried again.
         for draft in drafts.iter_mut().filter(|draft| draft.problem.is_some()) {
-            let typed = Value::read(draft.key, &draft.text).and_then(|value| {
-                let change = Changes::default().and_maybe(draft.key, value);
-                self.commit(&self.peek().scenario.changed(draft.setup, &change), Entry::Same)
-            });
-            draft.problem = typed.err().map(|problem| worded_for(draft, &problem));
+            draft.problem = self.try_draft(draft).err().map(|problem| worded_for(draft, &problem));
         }
         self.drafts.set(drafts);
     }
@@ -240,6 +241,16 @@ impl State {
         let selected = self.selected();
         let has_its_own = selected > 0 && self.now().scenario.others[selected - 1].touches(key);
         if key < Key::Context || has_its_own { selected } else { 0 }
+    }
+
+    fn try_draft(&self, draft: &Draft) -> Result<(), Problem> {
+        let (now, value) = (self.peek(), Value::read(draft.key, &draft.text)?);
+        // Left empty for a moment, it would bring the opening example back for good.
+        if value.is_none() && now.settings[draft.setup].rests_on(draft.key) {
+            return Err(Problem::new(draft.key, "is needed where there is no preset".into()));
+        }
+        let change = Changes::default().and_maybe(draft.key, value);
+        self.commit(&now.scenario.changed(draft.setup, &change), Entry::Same)
     }
 
     fn open(&self, scenario: &Scenario) {

@@ -71,6 +71,17 @@ test("a bad value keeps its text and the last good answer", async ({ page, site 
   await expect(page.locator("#answer")).not.toContainText("last good answer");
 });
 
+test("emptying a custom setup's field does not bring a preset back", async ({ page, site }) => {
+  await site.open(CLASSIC);
+  for (const [key, text] of [["params", "16"], ["bw", "500"]]) {
+    await field(page, key).fill("");
+    await expect(page.locator(`#field-${key}-hint`)).toContainText("is needed");
+    await field(page, key).fill(text);
+  }
+  await expect(figure(page, "decode_tok_s")).toHaveAttribute("data-value", "31.25");
+  await expect(page).not.toHaveURL(/model=|device=/);
+});
+
 test("a damaged link opens, with its bad parts listed as text", async ({ page, site }) => {
   await site.open("model=lama-3.1-8b&device=h200&prompt=<img src=x>&colour=red");
   await expect(field(page, "device")).toHaveValue(/H200/);

@@ -4,7 +4,7 @@ use tokenpace::advise::{self, compare};
 use tokenpace::scenario::Key;
 
 use super::{memory, working};
-use crate::state::app;
+use crate::state::{app, has_machine};
 use crate::widgets::{Action, Part, fold, group, live, nothing, paragraph, section, table, when};
 use crate::{chart, form, lazy};
 
@@ -14,7 +14,6 @@ pub fn details() -> Part {
 
 fn sections() -> Part {
     let app = app();
-    let has_machine = move || app.with(|_, setup, _| setup.machine.is_some());
     let about = live(move || match app.now().setups.as_slice() {
         [_] => nothing(),
         setups => paragraph(

@@ -41,38 +41,32 @@ pub fn answer() -> Part {
         }
     });
     let is_race = move || app.now().setups.len() > 1;
+    let headline = move || {
+        let class = if is_race() { "verdict long" } else { "verdict" };
+        view! { <h2 class=class>{verdict.read().0.clone()}</h2> }.into_part()
+    };
+    let is_too_big = move || app.with(|_, _, estimate| estimate.fits() == Some(false));
+    let is_job =
+        move || app.with(|_, setup, _| setup.work.turns > 1.0 || setup.work.documents.is_some());
     let parts = vec![
-        live(move || {
-            app.bad_field().map_or_else(nothing, |label| {
-                paragraph(
-                    "stale-note",
-                    &format!("This is the last good answer. See the message under “{label}”."),
-                )
-            })
-        }),
-        live(move || {
-            view! { <h2 class=if is_race() { "verdict long" } else { "verdict" }>{verdict.read().0.clone()}</h2> }.into_part()
-        }),
+        live(move || app.bad_field().map_or_else(nothing, stale_note)),
+        live(headline),
         live(move || paragraph("because", &verdict.read().1)),
-        when(
-            move || {
-                app.allows_any_change() && app.with(|_, _, estimate| estimate.fits() == Some(false))
-            },
-            lazy::fixes,
-        ),
+        when(move || app.allows_any_change() && is_too_big(), lazy::fixes),
         live(move || if is_race() { race::rows(app) } else { figures::figures(app) }),
         play::play(),
-        when(
-            move || {
-                app.with(|_, setup, _| setup.work.turns > 1.0 || setup.work.documents.is_some())
-            },
-            lazy::jobs,
-        ),
+        when(is_job, lazy::jobs),
         live(move || warnings(app)),
         spoken(Box::new(move || verdict.read().0.clone())),
     ];
-    let answer = view! { <section id="answer" class=move || if app.bad_field().is_some() { "stale" } else { "" }>{several(parts)}</section> };
+    let class = move || if app.bad_field().is_some() { "stale" } else { "" };
+    let answer = view! { <section id="answer" class=class>{several(parts)}</section> };
     several(vec![answer.into_part(), if app.is_embedded { nothing() } else { one_line() }])
+}
+
+fn stale_note(label: &str) -> Part {
+    let note = format!("This is the last good answer. See the message under “{label}”.");
+    paragraph("stale-note", &note)
 }
 
 /// The selected setup's answer in one line, which stays in view once the verdict has scrolled away.

@@ -180,13 +180,8 @@ fn in_force(settings: &Settings, setup: &Setup, key: Key) -> Option<Value> {
 
 /// What would be in force without this key. A custom model or device has no preset to go back to.
 fn default(settings: &Settings, key: Key) -> Option<Value> {
-    let is_the_definition = match key {
-        Key::Params => !settings.has(Key::Model) && !settings.has(Key::Shape),
-        Key::Bandwidth => !settings.has(Key::Device),
-        _ => false,
-    };
     let without = settings.only(|other| other != key);
-    in_force(&without, &Setup::new(&without).ok().filter(|_| !is_the_definition)?, key)
+    in_force(&without, &Setup::new(&without).ok().filter(|_| !settings.rests_on(key))?, key)
 }
 
 fn shown(key: Key, value: &Value) -> String {

@@ -5,18 +5,18 @@ mod field;
 mod intake;
 mod own_model;
 mod picker;
+mod sources;
 
 use leptos::prelude::*;
 use tokenpace::advise::{compare, presets};
-use tokenpace::catalog::{Catalog, Source};
+use tokenpace::catalog::{Catalog, Workload};
 use tokenpace::print::count;
 use tokenpace::scenario::{Changes, Key};
 
 use crate::lazy;
-use crate::state::{App, app};
+use crate::state::{App, app, has_machine};
 use crate::widgets::{
-    IntoPart, Part, button, chip, details, group, link, live, nothing, paragraph, section, several,
-    span, when,
+    IntoPart, Part, button, chip, details, group, live, nothing, section, several, span, when,
 };
 pub use check::check;
 pub use field::{field, fields, select};
@@ -57,59 +57,47 @@ const KNOWN_SPEEDS: &[Key] = &[Key::Decode, Key::Prefill, Key::Latency, Key::Loa
 
 pub fn form() -> Part {
     let app = app();
-    let has_machine = move || app.with(|_, setup, _| setup.machine.is_some());
-    let folds = FOLDS.iter().map(|(title, keys)| fold_of(app, title, keys));
-    let known = when(has_machine, move || fold_of(app, "Known speeds", KNOWN_SPEEDS));
-    let own =
-        [("Import a model", lazy::own_model as fn() -> Part), ("Check my own run", lazy::check)]
-            .map(|(title, panel)| kept_fold(title, panel));
-    let parts = vec![
-        live(move || tabs(app)),
-        section(
-            "model",
-            "Model",
-            vec![
-                group(
-                    "fields wide-first",
-                    vec![picker::preset(Key::Model), picker::preset(Key::Quant)],
-                ),
-                fields("fields three", &[Key::Params, Key::Active, Key::Bits]),
-            ],
-        ),
-        section(
-            "machine",
-            "Machine",
-            vec![
-                group("fields wide-first", vec![picker::preset(Key::Device), field(Key::Gpus)]),
-                when(has_machine, move || {
-                    several(vec![
-                        fields("fields three", &[Key::Bandwidth, Key::Tflops, Key::Vram]),
-                        live(move || memory_sizes(app)),
-                    ])
-                }),
-                // Where the speeds are all that a setup has, they must not be hidden in a fold.
-                when(move || !has_machine(), || fields("fields", KNOWN_SPEEDS)),
-                group(
-                    "fields",
-                    vec![
-                        when(has_machine, || field(Key::Runtime)),
-                        when(move || app.can_compare_more(), picker::rival),
-                    ],
-                ),
-                live(move || sources(app)),
-            ],
-        ),
-        section(
-            "work",
-            "Work",
-            vec![
-                live(move || workloads(app)),
-                fields("fields", &[Key::Prompt, Key::Output, Key::Context, Key::Batch]),
-            ],
-        ),
-        group("folds", folds.chain([known]).chain(own).collect()),
-    ];
+    let parts = vec![live(move || tabs(app)), model(), machine(app), work(app), folds(app)];
     view! { <div id="inputs" class="panel">{several(parts)}</div> }.into_part()
+}
+
+fn model() -> Part {
+    let presets = fields("fields wide-first", &[Key::Model, Key::Quant]);
+    let numbers = fields("fields three", &[Key::Params, Key::Active, Key::Bits]);
+    section("model", "Model", vec![presets, numbers])
+}
+
+fn machine(app: App) -> Part {
+    let numbers = move || {
+        let numbers = fields("fields three", &[Key::Bandwidth, Key::Tflops, Key::Vram]);
+        several(vec![numbers, live(move || memory_sizes(app))])
+    };
+    let runtime = when(has_machine, || field(Key::Runtime));
+    let rival = when(move || app.can_compare_more(), picker::rival);
+    let parts = vec![
+        fields("fields wide-first", &[Key::Device, Key::Gpus]),
+        when(has_machine, numbers),
+        // Where the speeds are all that a setup has, they must not be hidden in a fold.
+        when(|| !has_machine(), || fields("fields", KNOWN_SPEEDS)),
+        group("fields", vec![runtime, rival]),
+        live(move || app.with(|_, setup, _| sources::sources(setup))),
+    ];
+    section("machine", "Machine", parts)
+}
+
+fn work(app: App) -> Part {
+    let lengths = fields("fields", &[Key::Prompt, Key::Output, Key::Context, Key::Batch]);
+    section("work", "Work", vec![live(move || workloads(app)), lengths])
+}
+
+fn folds(app: App) -> Part {
+    let of_fields = FOLDS.iter().map(|(title, keys)| fold_of(app, title, keys));
+    let others = [
+        when(has_machine, move || fold_of(app, "Known speeds", KNOWN_SPEEDS)),
+        kept_fold("Import a model", lazy::own_model),
+        kept_fold("Check my own run", lazy::check),
+    ];
+    group("folds", of_fields.chain(others).collect())
 }
 
 /// In a comparison, which setup the form edits.
@@ -158,7 +146,7 @@ fn memory_sizes(app: App) -> Part {
 
 fn workloads(app: App) -> Part {
     let work = app.now().setups[0].work;
-    let workload = |workload: &'static tokenpace::catalog::Workload| {
+    let workload = |workload: &'static Workload| {
         let changes = presets::workload(workload);
         let is_current = app
             .now()
@@ -169,38 +157,6 @@ fn workloads(app: App) -> Part {
         chip(&workload.name, is_current, move || app.choose(&changes))
     };
     group("chips", Catalog::bundled().workloads.iter().map(workload).collect())
-}
-
-/// Where the chosen presets' figures come from, and which of them are weak.
-fn sources(app: App) -> Part {
-    let line = |name: &str, source: &Source| {
-        let name = source.urls.first().map_or_else(|| span("", name), |url| link(name, url));
-        several(vec![name, span("", &format!(". {} ", source.doubts().join(" ")))])
-    };
-    let lines: Vec<Part> = app.with(|_, setup, _| {
-        let model = setup
-            .model
-            .iter()
-            .filter_map(|model| model.preset)
-            .map(|preset| line(&preset.name, &preset.source));
-        let quant = setup.model.iter().map(|model| {
-            line(
-                &model.quant.name,
-                &Source { grade: tokenpace::catalog::Grade::Counted, ..model.quant.source.clone() },
-            )
-        });
-        let devices =
-            setup.machine.iter().flat_map(|machine| &machine.cards).filter_map(|card| card.preset);
-        model
-            .chain(quant)
-            .chain(devices.map(|device| line(device.short_name(), &device.source)))
-            .collect()
-    });
-    if lines.is_empty() {
-        paragraph("sources", "These speeds are used as you give them.")
-    } else {
-        group("sources", vec![span("", "Sources: "), several(lines)])
-    }
 }
 
 /// A fold of fields. Closed, it names those that are not at their defaults.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use leptos::ev::{FocusEvent, KeyboardEvent};
 use leptos::prelude::*;
 use tokenpace::advise::presets::{self, Offer};
-use tokenpace::scenario::{Changes, Key, Value};
+use tokenpace::scenario::{Changes, Key, Settings, Value};
 use tokenpace::setup::Setup;
 
 use crate::browser;
@@ -197,7 +197,7 @@ impl Picker {
 }
 
 /// A change that leaves the setup as it is, and drops any bad text from this key's box.
-fn keeping(key: Key, settings: &tokenpace::scenario::Settings) -> Changes {
+fn keeping(key: Key, settings: &Settings) -> Changes {
     let kept = settings.iter().filter(|(other, _)| key.governs(*other));
     kept.fold(
         Changes::default().and_maybe(key, settings.get(key).cloned()),
