@@ -73,7 +73,7 @@ fn headline(accuracy: &Accuracy) -> String {
         "On devices left out of the fit, the median error is **{} for writing** and **{} for reading**, over {}\npublished runs. The rule of thumb is off by {} and {}.\n",
         median(accuracy.unseen.writing),
         median(accuracy.unseen.reading),
-        accuracy.predicted.len(),
+        accuracy.unseen.phase_runs(),
         median(accuracy.rule_of_thumb.writing),
         median(accuracy.rule_of_thumb.reading),
     )

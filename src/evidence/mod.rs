@@ -26,6 +26,13 @@ impl Evidence {
     }
 }
 
+impl Scores {
+    /// The runs that time one phase alone, which the headline errors are over.
+    pub fn phase_runs(&self) -> usize {
+        [self.writing, self.reading].into_iter().flatten().map(|score| score.runs).sum()
+    }
+}
+
 impl Measurement {
     pub fn measured(&self) -> f64 {
         self.value.into()

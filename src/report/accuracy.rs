@@ -25,7 +25,7 @@ impl Evidence {
         );
         let method = format!(
             "That is over {} published runs, each predicted with its device left out of the fit. {} of writing speeds and {} of reading speeds lay inside the likely range. The rule of thumb is off by {} and {}.",
-            self.runs.len(),
+            unseen.phase_runs(),
             inside(unseen.writing),
             inside(unseen.reading),
             median(rule_of_thumb.writing),
