@@ -22,15 +22,13 @@ fn distance(a: &Setup, b: &Setup) -> Option<f64> {
     let (card, other_card) = (&machine.cards[0], &other_machine.cards[0]);
     let ratio = |a: f64, b: f64| (a / b).log2().abs();
     let unlike = |is_same: bool| f64::from(!is_same);
-    let offloads =
-        |setup: &Setup| setup.software.cpu_moe > 0.0 || setup.software.gpu_layers.is_some();
     let terms = [
         2.0 * unlike(
             card.preset.map(|device| &device.id) == other_card.preset.map(|device| &device.id),
         ),
         2.0 * unlike(card.backend == other_card.backend),
         2.0 * unlike(a.software.runtime.engine() == b.software.runtime.engine()),
-        3.0 * unlike(offloads(a) == offloads(b)),
+        3.0 * unlike(a.software.sets_offload() == b.software.sets_offload()),
         unlike(model.name == other_model.name),
         0.5 * unlike(a.software.is_old == b.software.is_old),
         2.0 * ratio(card.bandwidth.0, other_card.bandwidth.0),

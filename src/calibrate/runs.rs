@@ -26,9 +26,7 @@ impl Run {
 
     /// A run with offload also has a CPU in it, so any constant may matter.
     pub fn may_depend_on(&self, scope: Traits) -> bool {
-        self.traits.has(scope)
-            || self.setup.software.cpu_moe > 0.0
-            || self.setup.software.gpu_layers.is_some()
+        self.traits.has(scope) || self.setup.software.sets_offload()
     }
 
     /// The logarithm of predicted over measured.

@@ -41,7 +41,6 @@ pub struct Model {
 pub struct Workload {
     pub id: String,
     pub name: String,
-    pub hint: String,
     pub query: String,
 }
 

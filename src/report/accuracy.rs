@@ -174,7 +174,7 @@ fn conditions(setup: &Setup) -> String {
     let parts = [
         Some(format!("{} tokens", tokens(work.end()))),
         (work.batch > 1.0).then(|| counted(work.batch, "chat")),
-        (software.cpu_moe > 0.0 || software.gpu_layers.is_some()).then(|| "part in RAM".into()),
+        software.sets_offload().then(|| "part in RAM".into()),
         setup.machine.as_ref().map(|machine| machine.cards[0].backend.name().into()),
         software.is_old.then(|| "old build".into()),
     ];

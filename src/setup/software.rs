@@ -27,6 +27,11 @@ const FIRST_MODERN_YEAR: f64 = 2025.0;
 const USUAL_ACCEPTANCE: f64 = 0.75;
 
 impl Software {
+    /// Whether an offload key is in use, whatever the runtime and the machine make of it.
+    pub fn sets_offload(&self) -> bool {
+        self.cpu_moe > 0.0 || self.gpu_layers.is_some()
+    }
+
     pub fn new(settings: &Settings) -> Self {
         let chosen = settings.choice(Key::Runtime);
         let runtime = Runtime::ALL.into_iter().find(|runtime| chosen == Some(runtime.id()));
