@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::error::Error;
 
 use tokenpace::estimate::constants::Traits;
-use tokenpace::estimate::{Constants, range};
+use tokenpace::estimate::{Constants, traits};
 use tokenpace::evidence::Measurement;
 use tokenpace::setup::Setup;
 
@@ -70,7 +70,7 @@ pub fn prepare(
     Ok(parts
         .map(|(((measurement, setup), weight), fold)| Run {
             measurement,
-            traits: range::family(&setup),
+            traits: traits::family(&setup),
             setup,
             weight: weight / mean,
             fold,

@@ -135,6 +135,12 @@ impl Shape {
         self.layers - self.bare_ffn_layers
     }
 
+    /// The cache of most layers, whose shape the form shows.
+    pub fn main_cache(&self) -> Option<&Cache> {
+        let attended = self.caches.iter().filter(|cache| cache.kind != CacheKind::Index);
+        attended.reduce(|most, cache| if cache.layers > most.layers { cache } else { most })
+    }
+
     /// The bytes that the weights take at these precisions.
     pub fn stored_bytes(&self, bits: Bits) -> f64 {
         let multiplied = self.body() * bits.body + self.expert_params() * bits.experts;

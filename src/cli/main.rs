@@ -167,6 +167,6 @@ impl Asked {
 
     fn model(&self) -> Outcome<OwnModel> {
         let imported = self.model_file.as_deref().map(files::model).transpose()?;
-        Ok(imported.map(|imported| (Changes::importing(&imported), imported.notes)))
+        Ok(imported.map(|imported| (imported.changes(), imported.notes)))
     }
 }

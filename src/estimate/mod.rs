@@ -8,6 +8,7 @@ pub mod range;
 mod simple;
 mod spent;
 mod stage;
+pub mod traits;
 mod working;
 
 pub use constants::Constants;

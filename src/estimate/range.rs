@@ -1,8 +1,7 @@
 //! How wide the range around each speed is.
 
-use super::constants::{Constants, Traits};
-use super::placement::Placement;
-use super::stage::traits;
+use super::constants::Constants;
+use super::traits::family;
 use crate::catalog::{Backend, Cache, Class, Engine, LinkKind, Runtime};
 use crate::setup::{Basis, Setup};
 
@@ -73,13 +72,6 @@ impl Doubt {
 /// Round factors that hold about four in five of the rule of thumb's misses. `docs/method.md` has
 /// the shares.
 const RULE_OF_THUMB: [f64; 2] = [2.0, 3.0];
-
-/// The traits that decide which family of measured runs a setup belongs to.
-pub fn family(setup: &Setup) -> Traits {
-    let Some((model, machine)) = setup.hardware() else { return Traits::default() };
-    let offloads = Placement::new(model, machine, &setup.software).ram.is_some();
-    traits(setup, &machine.cards[0]) | Traits::of(&[if offloads { "offload" } else { "" }])
-}
 
 /// The factors that writing and reading stay within, four times in five.
 pub(super) fn factors(setup: &Setup, constants: &Constants) -> [f64; 2] {

@@ -10,9 +10,12 @@ mod names;
 mod refusal;
 mod text;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use crate::catalog::{Shape, Stored};
+use crate::scenario::{Changes, Key, OwnModel, Value};
 
 pub use refusal::Refusal;
 
@@ -31,6 +34,20 @@ pub struct Imported {
     pub stored: Option<Stored>,
     /// Sentences for the user: what was assumed, and what is missing.
     pub notes: Vec<String>,
+}
+
+impl Imported {
+    /// What replaces a setup's model with this one.
+    pub fn changes(&self) -> Changes {
+        let own = OwnModel { shape: self.shape.clone(), stored: self.stored.clone() };
+        // As its link will give it back, to the last digit.
+        let own = own.to_string().parse().unwrap_or(own);
+        let name = self.name.as_ref().and_then(|name| Value::read(Key::Name, name).ok().flatten());
+        Changes::default()
+            .without(Key::Model)
+            .and(Key::Shape, Value::Shape(Arc::new(own)))
+            .and_maybe(Key::Name, name)
+    }
 }
 
 /// One timed run. Whatever the log does not say is `None`.

@@ -6,13 +6,10 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::Arc;
 
-use super::{Changes, Key, Value, number};
-use crate::import::Imported;
-use crate::print::round_to;
-
+use super::number;
 use crate::catalog::{self, Bits, Cache, CacheKind, Catalog, Experts, Recurrent, Shape, Stored};
+use crate::print::round_to;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OwnModel {
@@ -23,21 +20,6 @@ pub struct OwnModel {
 const VERSION: &str = "1";
 const CACHE_LETTERS: [char; 3] = ['p', 'l', 'i'];
 const CACHE_KINDS: [CacheKind; 3] = [CacheKind::Pairs, CacheKind::Latent, CacheKind::Index];
-
-impl Changes {
-    /// Replaces a setup's model with an imported one.
-    pub fn importing(imported: &Imported) -> Self {
-        let own = OwnModel { shape: imported.shape.clone(), stored: imported.stored.clone() };
-        // As its link will give it back, to the last digit.
-        let own = own.to_string().parse().unwrap_or(own);
-        let name =
-            imported.name.as_ref().and_then(|name| Value::read(Key::Name, name).ok().flatten());
-        Self::default()
-            .without(Key::Model)
-            .and(Key::Shape, Value::Shape(Arc::new(own)))
-            .and_maybe(Key::Name, name)
-    }
-}
 
 impl fmt::Display for OwnModel {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {

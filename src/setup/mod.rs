@@ -1,11 +1,14 @@
 //! A setup with every number known: the presets, with the typed values laid over them.
 
+mod card;
 mod machine;
 mod model;
+mod overrides;
 mod software;
 mod work;
 
-pub use machine::{Basis, Card, Machine, Split};
+pub use card::{Basis, Card};
+pub use machine::{Machine, Split};
 pub use model::Model;
 pub use software::Software;
 pub use work::{Arrivals, Work};
@@ -134,9 +137,9 @@ impl Setup {
             Key::Active => rounded(model?.shape.active() / 1e9),
             Key::Bits => rounded(model?.mean_bits()),
             Key::Size => rounded(model?.weights().0 / GB),
-            Key::Layers => model?.main_cache().and(Some(model?.shape.layers))?,
-            Key::KvHeads => model?.main_cache()?.heads.round(),
-            Key::HeadDim => model?.main_cache()?.width.round(),
+            Key::Layers => model?.shape.main_cache().and(Some(model?.shape.layers))?,
+            Key::KvHeads => model?.shape.main_cache()?.heads.round(),
+            Key::HeadDim => model?.shape.main_cache()?.width.round(),
             Key::Kv => model?.kv_a_token().0.round(),
             Key::Bandwidth => print::round_to(card?.bandwidth.0 / GB, 12),
             Key::Tflops => card?.listed_tflops()?,

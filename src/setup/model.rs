@@ -1,8 +1,7 @@
 //! A model as it is loaded: its shape after the overrides, and the precision of each part.
 
-use crate::catalog::{
-    self, Bits, Cache, CacheKind, Catalog, Engine, Experts, KV_QUANTS, KvQuant, Quant, Shape,
-};
+use super::overrides::{MOST_IDLE_WHEN_DENSE, reshape, resize};
+use crate::catalog::{self, Bits, Cache, Catalog, Engine, KV_QUANTS, KvQuant, Quant, Shape};
 use crate::print;
 use crate::scenario::{Key, Problem, Settings, Value};
 use crate::units::{Bytes, GB};
@@ -35,9 +34,6 @@ const DENSE_RELATIVES: &[&str] = &[
 ];
 const SPARSE_RELATIVES: &[&str] =
     &["qwen3-30b-a3b", "glm-4.5-air", "qwen3-235b-a22b", "qwen3-coder-480b-a35b"];
-
-/// A model that leaves more than this share of its weights idle is taken to have experts.
-const MOST_IDLE_WHEN_DENSE: f64 = 0.25;
 
 impl Model {
     pub(super) fn new(settings: &Settings, engine: Engine) -> Result<Self, Problem> {
@@ -150,14 +146,9 @@ impl Model {
         counted.map(|cache| self.row(cache) * cache.layers * cache.rows_kept(1.0)).sum()
     }
 
-    /// The cache of most layers, whose shape the form shows.
-    pub fn main_cache(&self) -> Option<&Cache> {
-        main_cache(&self.shape)
-    }
-
     /// Whether a server can split each layer this many ways.
     pub fn divides_among(&self, gpus: f64) -> bool {
-        let kv_heads = self.main_cache().map_or(1.0, |cache| cache.heads);
+        let kv_heads = self.shape.main_cache().map_or(1.0, |cache| cache.heads);
         self.shape.heads % gpus == 0.0 && (kv_heads % gpus == 0.0 || gpus % kv_heads == 0.0)
     }
 
@@ -197,79 +188,4 @@ fn relative(params: f64, active: f64) -> &'static catalog::Model {
     let distance = |model: &catalog::Model| (model.shape.params / params).ln().abs();
     let relatives = ids.iter().map(|id| catalog::by_id(&Catalog::bundled().models, id));
     relatives.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("the lists are not empty")
-}
-
-fn main_cache(shape: &Shape) -> Option<&Cache> {
-    let attended = shape.caches.iter().filter(|cache| cache.kind != CacheKind::Index);
-    attended.reduce(|most, cache| if cache.layers > most.layers { cache } else { most })
-}
-
-/// Scales the make-up to the typed total, and then to the typed active count.
-fn resize(shape: &mut Shape, params: Option<f64>, active: Option<f64>) -> Result<(), Problem> {
-    if let Some(params) = params {
-        let factor = params / shape.params;
-        (shape.params, shape.embedding, shape.lookup) =
-            (params, shape.embedding * factor, shape.lookup * factor);
-        shape.experts =
-            shape.experts.map(|experts| Experts { params: experts.params * factor, ..experts });
-    }
-    let Some(active) = active else { return Ok(()) };
-    // The form shows four figures, and typing those back must not be an error.
-    if active > shape.params && active > print::round_to(shape.params / 1e9, 4) * 1e9 {
-        let (active, total) = (print::count(active / 1e9), print::count(shape.params / 1e9));
-        return Err(Problem::new(
-            Key::Active,
-            format!("{active} B is more than the model’s {total} B in all"),
-        ));
-    }
-    activate(shape, active.min(shape.params));
-    Ok(())
-}
-
-/// Scales every active part alike. What is left idle is tables first, and then unused experts.
-fn activate(shape: &mut Shape, active: f64) {
-    let factor = active / shape.active();
-    let idle = shape.params - active;
-    let mut tables = shape.tables().min(idle);
-    // In a typical mixture about half of the active weights are routed, among 128 experts.
-    let routed = shape.experts.map_or(shape.body() / 2.0, Experts::active) * factor;
-    shape.embedding *= factor;
-    if shape.experts.is_none() && idle - tables <= shape.params * MOST_IDLE_WHEN_DENSE {
-        tables = idle;
-    } else {
-        let params = idle - tables + routed;
-        let typical =
-            Experts { params, total: 128.0, used: 0.0, layers: shape.layers, native_bits: None };
-        let experts = shape.experts.unwrap_or(typical);
-        shape.experts = Some(Experts { params, used: experts.total * routed / params, ..experts });
-    }
-    shape.tied |= tables < shape.embedding;
-    shape.lookup = tables - if shape.tied { 0.0 } else { shape.embedding };
-}
-
-/// Scales every group of layers to the typed depth and KV shape.
-fn reshape(shape: &mut Shape, settings: &Settings) {
-    let ratio = |key, own: Option<f64>| {
-        settings.number(key).zip(own).map_or(1.0, |(typed, own)| typed / own)
-    };
-    let deeper = ratio(Key::Layers, Some(shape.layers));
-    let more_heads = ratio(Key::KvHeads, main_cache(shape).map(|cache| cache.heads));
-    let wider = ratio(Key::HeadDim, main_cache(shape).map(|cache| cache.width));
-    shape.layers = settings.number(Key::Layers).unwrap_or(shape.layers);
-    shape.bare_ffn_layers *= deeper;
-    if let Some(experts) = &mut shape.experts {
-        experts.layers *= deeper;
-    }
-    if let Some(recurrent) = &mut shape.recurrent {
-        recurrent.layers *= deeper;
-        recurrent.state_bytes *= deeper;
-    }
-    for cache in &mut shape.caches {
-        cache.layers *= deeper;
-        cache.readers = cache.readers.map(|readers| readers * deeper);
-        if cache.kind != CacheKind::Index {
-            cache.heads *= more_heads;
-            cache.width *= wider;
-        }
-    }
 }

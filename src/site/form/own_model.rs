@@ -5,7 +5,6 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use tokenpace::import::Imported;
 use tokenpace::print::count;
-use tokenpace::scenario::Changes;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::AbortController;
 
@@ -92,7 +91,7 @@ impl Panel {
     }
 
     fn adopt(self, imported: Imported) {
-        self.app.choose(&Changes::importing(&imported));
+        self.app.choose(&imported.changes());
         let [total, active] =
             [imported.shape.params, imported.shape.active()].map(|weights| count(weights / 1e9));
         let done = format!(

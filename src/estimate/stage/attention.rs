@@ -1,0 +1,78 @@
+//! Reading the KV cache and attending to it.
+
+use super::{FETCH, Pass, Stage};
+use crate::catalog::{Cache, CacheKind};
+use crate::estimate::constants::Term;
+use crate::estimate::placement;
+use crate::estimate::working::{Share, Working};
+use crate::units::{Bytes, Compute, Ops, Seconds};
+
+impl Stage<'_> {
+    pub(super) fn attention(&self, pass: Pass, working: &mut Working) -> Seconds {
+        let (shape, profile) = (&self.model.shape, &self.profile);
+        let (mut bytes, mut ops, mut scores) = (Bytes(0.0), Ops(0.0), 0.0);
+        for cache in placement::caches(self.model, self.software) {
+            let rows = cache.readers.unwrap_or(cache.layers)
+                * self.holding.layers
+                * cache.rows_read(pass.from, pass.to);
+            let pairs = rows * cache.queries.unwrap_or(shape.heads) * pass.tokens;
+            let products = if cache.kind == CacheKind::Index { 1.0 } else { 2.0 };
+            bytes += self.cache_read(&cache, pass);
+            ops += Ops(2.0 * products * cache.width * pairs);
+            scores += pairs;
+        }
+        if scores == 0.0 {
+            return Seconds(0.0);
+        }
+        let reads = pass.chats.max(pass.tokens / profile[Term::AttentionTile]);
+        let peak = self.peak_bandwidth();
+        let reached = (profile[Term::CacheBandwidth] * self.bandwidth_share()
+            / profile[Term::Bandwidth])
+            .min(1.0);
+        let fetch = working.detail(
+            "Fetching the KV cache",
+            FETCH,
+            &[&bytes, &reads, &peak, &Share(reached)],
+            bytes * reads / (peak * reached),
+        );
+        let rate = self.attention_rate(pass);
+        let attend = working.detail(
+            "Attending",
+            "{operations} ÷ {compute reached}",
+            &[&ops, &rate],
+            ops / rate,
+        );
+        let both = working.detail(
+            "Attention, both at once",
+            "√({fetching}² + {attending}²)",
+            &[&fetch, &attend],
+            fetch.overlapped(attend),
+        );
+        if self.software.flash_attention {
+            return both;
+        }
+        let moved = Bytes(scores * profile[Term::Scores]);
+        both + working.detail(
+            "Scores, without flash attention",
+            "{bytes} ÷ {bandwidth}",
+            &[&moved, &peak],
+            moved / peak,
+        )
+    }
+
+    /// What one token reads of one chat's cache.
+    pub(super) fn cache_read(&self, cache: &Cache, pass: Pass) -> Bytes {
+        let layers = cache.readers.unwrap_or(cache.layers) * self.holding.layers;
+        self.model.row(cache)
+            * layers
+            * cache.rows_read(pass.from, pass.to)
+            * placement::copies(cache, self.ways)
+    }
+
+    fn attention_rate(&self, pass: Pass) -> Compute {
+        let matrix = self.rate(self.holding.card.fp16()) * self.profile[Term::Attention];
+        let scalar_ops = self.profile
+            [if pass.is_prompt { Term::AttentionScalar } else { Term::DecodeAttention }];
+        Compute((matrix.0.recip() + scalar_ops / self.scalar_peak().0).recip())
+    }
+}

@@ -1,0 +1,111 @@
+//! The time that one device takes over its part of a forward pass.
+
+mod attention;
+mod rates;
+mod weights;
+
+use super::constants::{Constants, Profile, Term};
+use super::placement::{self, Holding};
+use super::working::Working;
+use super::{Spent, traits};
+use crate::setup::{Model, Setup, Software};
+use crate::units::{Bytes, Ops, Seconds};
+
+/// One forward pass. Writing takes one token from each chat, checking a draft a few, and reading
+/// a whole chunk.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    pub tokens: f64,
+    /// Chats whose caches are read.
+    pub chats: f64,
+    /// The pass stands for the mean of those made while a chat grows `from` one length `to` another.
+    pub from: f64,
+    pub to: f64,
+    pub is_prompt: bool,
+}
+
+/// A device with its part of the model, and the constants that hold for it.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub holding: Holding<'a>,
+    /// The devices that share each layer. `holding` is then what they hold together.
+    pub ways: f64,
+    pub profile: Profile,
+    model: &'a Model,
+    software: &'a Software,
+}
+
+const FETCH: &str = "{bytes} × {times read} ÷ ({bandwidth} × {share reached})";
+pub const MICROSECOND: Seconds = Seconds(1e-6);
+
+impl<'a> Stage<'a> {
+    pub fn new(
+        setup: &'a Setup,
+        model: &'a Model,
+        holding: Holding<'a>,
+        ways: f64,
+        constants: &Constants,
+    ) -> Self {
+        let profile = constants.profile(traits::of_card(setup, holding.card));
+        Self { holding, ways, profile, model, software: &setup.software }
+    }
+
+    pub fn time(&self, pass: Pass, working: &mut Working) -> Spent {
+        let mut spent = self.dense(pass, working) + self.experts(pass, working);
+        spent.attention = self.attention(pass, working);
+        spent.compute += self.between_matrices(pass, working);
+        spent.fixed = self.fixed(working);
+        spent
+    }
+
+    /// All that the pass must fetch from this memory, over its peak bandwidth.
+    pub fn bytes_read(&self, pass: Pass) -> Bytes {
+        let caches = placement::caches(self.model, self.software);
+        let kv: Bytes = caches.map(|cache| self.cache_read(&cache, pass)).sum();
+        let state = self.model.state() * self.holding.layers;
+        self.holding.dense_bytes(self.model) + self.touched_bytes(pass) + (kv + state) * pass.chats
+    }
+
+    /// Norms, activations and recurrent layers.
+    fn between_matrices(&self, pass: Pass, working: &mut Working) -> Seconds {
+        let (shape, layers) = (&self.model.shape, self.holding.layers);
+        if layers == 0.0 {
+            return Seconds(0.0);
+        }
+        let state = self.model.state() * layers;
+        let activations = Bytes(
+            pass.tokens * shape.blocks() * layers * shape.hidden * self.profile[Term::Activations],
+        );
+        // Each chat's state is read and written back. Every device handles the activations whole.
+        let moved = activations + state * (2.0 * pass.chats / self.ways);
+        let scan = Ops(state.0 / 4.0 * pass.tokens * self.profile[Term::Scan]);
+        let (bandwidth, scalar) = (self.holding.card.bandwidth, self.scalar_peak());
+        working.detail(
+            "Activations and state",
+            "{bytes moved} ÷ {bandwidth} + {state updates} ÷ {scalar compute}",
+            &[&moved, &bandwidth, &scan, &scalar],
+            moved / bandwidth + scan / scalar,
+        )
+    }
+
+    fn fixed(&self, working: &mut Working) -> Seconds {
+        let (shape, profile) = (&self.model.shape, &self.profile);
+        if self.holding.layers == 0.0 {
+            return Seconds(0.0);
+        }
+        let layers = shape.blocks() * self.holding.layers;
+        let routing =
+            shape.experts.map_or(0.0, |experts| experts.layers) * profile[Term::ExpertLayer];
+        let recurring = shape.recurrent.map_or(0.0, |recurrent| recurrent.layers)
+            * profile[Term::RecurrentLayer];
+        let (extra, each) =
+            ((routing + recurring) * self.holding.layers, MICROSECOND * profile[Term::Layer]);
+        let formula = "({layers} + {extra for experts and state}) × {time a layer}";
+        working.detail(
+            "Launching kernels",
+            formula,
+            &[&layers, &extra, &each],
+            each * (layers + extra),
+        )
+    }
+}

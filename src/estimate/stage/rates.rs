@@ -1,0 +1,58 @@
+//! What a device can do at best, and the share of that which is reached.
+
+use super::Stage;
+use crate::catalog::{Backend, Engine, Kernel};
+use crate::estimate::constants::Term;
+use crate::units::{Bandwidth, Compute, TERA};
+
+impl Stage<'_> {
+    pub fn peak_bandwidth(&self) -> Bandwidth {
+        self.holding.card.bandwidth * self.ways
+    }
+
+    pub fn bandwidth_share(&self) -> f64 {
+        let typed = self.software.efficiency.filter(|_| !self.holding.card.is_system_ram);
+        typed.unwrap_or(self.profile[Term::Bandwidth])
+    }
+
+    /// The share of the matrix units' peak that a large product reaches.
+    pub fn compute_share(&self) -> f64 {
+        let scalar_cost =
+            self.profile[Term::MatrixScalar] * (self.matrix_peak() / self.scalar_peak());
+        let calibrated = (self.profile[Term::Matrix].recip() + scalar_cost).recip();
+        self.software.compute_efficiency.unwrap_or(calibrated)
+    }
+
+    /// The matrix units' rate in the format that this runtime multiplies this quant in.
+    pub(super) fn matrix_peak(&self) -> Compute {
+        let card = self.holding.card;
+        let (rates, kernel) = (card.tflops, self.model.quant.kernel);
+        // GeForce cards are listed with FP32 sums, and are twice as fast with llama.cpp's FP16 ones.
+        let with_half_sums = rates
+            .int8
+            .filter(|_| rates.fp16 > rates.fp32)
+            .map(|int8| (int8 / 2.0).max(card.fp16()));
+        let in_integers =
+            matches!(card.backend, Backend::Cuda | Backend::Rocm) && !self.software.is_old;
+        let rate = match (self.software.runtime.engine(), kernel) {
+            (Engine::Server, Kernel::Fp8) => rates.fp8,
+            (Engine::Server, Kernel::Fp4) => rates.fp4,
+            (Engine::Server, Kernel::Int8) => rates.int8.map(|int8| int8.max(card.fp16())),
+            (Engine::Gguf, Kernel::Float) => with_half_sums,
+            (Engine::Gguf, _) if in_integers => rates.int8.map(|int8| int8.max(card.fp16())),
+            (Engine::Gguf, _) => with_half_sums,
+            _ => None,
+        };
+        self.rate(rate.unwrap_or(card.fp16()))
+    }
+
+    /// The rate of the ordinary cores, which unpack weights and feed the matrix units.
+    pub(super) fn scalar_peak(&self) -> Compute {
+        let card = self.holding.card;
+        self.rate(card.tflops.fp32.unwrap_or(card.fp16() / 4.0))
+    }
+
+    pub(super) fn rate(&self, tflops: f64) -> Compute {
+        Compute(tflops * TERA * self.ways)
+    }
+}

@@ -1,0 +1,161 @@
+//! One kind of device: a preset with the typed values laid over it, a custom one, or system RAM.
+
+use crate::catalog::{self, Backend, Catalog, Class, Device, Engine, Tflops};
+use crate::print;
+use crate::scenario::{Key, Settings};
+use crate::units::{Bandwidth, Bytes, GB, GIB};
+
+/// Some identical devices.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Card {
+    pub preset: Option<&'static Device>,
+    pub count: f64,
+    pub class: Class,
+    pub backend: Backend,
+    pub bandwidth: Bandwidth,
+    pub memory: Option<Bytes>,
+    /// Always has an FP16 rate, which may be a guess.
+    pub tflops: Tflops,
+    pub compute: Basis,
+    /// Whether it stands for the machine's RAM, and so has no device memory.
+    pub is_system_ram: bool,
+}
+
+/// Where a card's compute comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    Listed,
+    /// From a relative, for a preset that has no figure.
+    Borrowed,
+    /// Guessed from the bandwidth. Good enough for writing, but not for a reading speed.
+    Unknown,
+}
+
+// These assumptions are labelled wherever they decide an answer.
+const DESKTOP_RAM_GB: f64 = 64.0;
+/// Two channels of DDR5-5600.
+const DESKTOP_RAM_GBS: f64 = 89.6;
+/// Operations for each byte of bandwidth. Cores and memory channels tend to grow together.
+const CPU_OPS_A_BYTE: f64 = 16.0;
+const GPU_OPS_A_BYTE: f64 = 120.0;
+
+impl Card {
+    pub(super) fn preset(device: &'static Device, settings: &Settings) -> Self {
+        let backend = chosen_backend(settings).filter(|backend| backend.runs_on(device));
+        let backend = backend.unwrap_or_else(|| Backend::usual_for(device));
+        let on_its_cpu =
+            backend == Backend::Cpu && device.class != Class::Cpu && !device.class.is_card();
+        let relative =
+            device.compute_like.as_ref().map(|id| catalog::by_id(&Catalog::bundled().devices, id));
+        let (tflops, compute) = match (device.tflops, relative) {
+            (own @ Tflops { fp16: Some(_), .. }, _) if !on_its_cpu => (own, Basis::Listed),
+            (own @ Tflops { fp32: Some(_), .. }, _) if !on_its_cpu => {
+                (Tflops { fp16: own.fp32, ..own }, Basis::Borrowed)
+            }
+            (_, Some(relative)) if !on_its_cpu => (relative.tflops, Basis::Borrowed),
+            _ => (guessed_tflops(device.bandwidth_gbs, Backend::Cpu), Basis::Borrowed),
+        };
+        let card = Self {
+            preset: Some(device),
+            count: 1.0,
+            class: device.class,
+            backend,
+            bandwidth: Bandwidth(device.bandwidth_gbs * GB),
+            memory: Some(Bytes(device.largest_memory_gb() * GIB)),
+            tflops,
+            compute,
+            is_system_ram: false,
+        };
+        card.overridden(settings)
+    }
+
+    pub(super) fn custom(settings: &Settings, engine: Engine) -> Self {
+        let usual = if engine == Engine::Mlx { Backend::Metal } else { Backend::Cuda };
+        let backend = chosen_backend(settings).unwrap_or(usual);
+        let class = match backend {
+            Backend::Metal => Class::Integrated,
+            Backend::Cpu => Class::Cpu,
+            _ => Class::Desktop,
+        };
+        let gbs = settings.number(Key::Bandwidth).unwrap_or(DESKTOP_RAM_GBS);
+        Self::unlisted(gbs, class, backend).overridden(settings)
+    }
+
+    pub(super) fn system_ram(settings: &Settings) -> Self {
+        let gbs = settings.number(Key::RamBandwidth).unwrap_or(DESKTOP_RAM_GBS);
+        Self {
+            memory: Some(Bytes(settings.number(Key::Ram).unwrap_or(DESKTOP_RAM_GB) * GIB)),
+            compute: Basis::Borrowed,
+            is_system_ram: true,
+            ..Self::unlisted(gbs, Class::Cpu, Backend::Cpu)
+        }
+    }
+
+    fn unlisted(gbs: f64, class: Class, backend: Backend) -> Self {
+        Self {
+            preset: None,
+            count: 1.0,
+            class,
+            backend,
+            bandwidth: Bandwidth(gbs * GB),
+            memory: None,
+            tflops: guessed_tflops(gbs, backend),
+            compute: Basis::Unknown,
+            is_system_ram: false,
+        }
+    }
+
+    fn overridden(mut self, settings: &Settings) -> Self {
+        self.bandwidth =
+            settings.number(Key::Bandwidth).map_or(self.bandwidth, |gbs| Bandwidth(gbs * GB));
+        self.memory = settings.number(Key::Vram).map(|gb| Bytes(gb * GIB)).or(self.memory);
+        if let Some(typed) = settings.number(Key::Tflops) {
+            self.tflops = Tflops { fp16: Some(typed), ..self.tflops.scaled(typed / self.fp16()) };
+            self.compute = Basis::Listed;
+        }
+        self
+    }
+
+    pub fn fp16(&self) -> f64 {
+        self.tflops.fp16.unwrap_or_default()
+    }
+
+    pub fn listed_tflops(&self) -> Option<f64> {
+        self.tflops.fp16.filter(|_| self.compute == Basis::Listed)
+    }
+
+    pub fn title(&self) -> String {
+        let count = if self.count > 1.0 { format!("{} × ", self.count) } else { String::new() };
+        let gbs = print::count(self.bandwidth.0 / GB);
+        let Some(device) = self.preset.filter(|_| !self.is_system_ram) else {
+            return format!(
+                "{count}{gbs} GB/s {}",
+                if self.is_system_ram { "system RAM" } else { "device" }
+            );
+        };
+        let gb = self.memory.map_or(0.0, |memory| memory.0 / GIB);
+        let size = if device.memory_gb == [gb] {
+            String::new()
+        } else {
+            format!(" {} GB", print::count(gb))
+        };
+        let is_own_speed = self.bandwidth == Bandwidth(device.bandwidth_gbs * GB);
+        let speed = if is_own_speed { String::new() } else { format!(" at {gbs} GB/s") };
+        format!("{count}{}{size}{speed}", device.short_name())
+    }
+}
+
+fn chosen_backend(settings: &Settings) -> Option<Backend> {
+    let chosen = settings.choice(Key::Backend)?;
+    Backend::ALL.into_iter().find(|backend| backend.id() == chosen)
+}
+
+fn guessed_tflops(gbs: f64, backend: Backend) -> Tflops {
+    let (ops_a_byte, scalar_share) = match backend {
+        Backend::Cpu => (CPU_OPS_A_BYTE, 1.0),
+        Backend::Metal => (GPU_OPS_A_BYTE / 4.0, 1.0),
+        _ => (GPU_OPS_A_BYTE, 0.5),
+    };
+    let fp16 = gbs * ops_a_byte / 1e3;
+    Tflops { fp16: Some(fp16), fp32: Some(fp16 * scalar_share), ..Tflops::default() }
+}
