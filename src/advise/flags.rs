@@ -13,8 +13,7 @@ pub fn command(setup: &Setup) -> Option<String> {
     let (model, machine) = setup.hardware()?;
     // Later turns get as much room as there is.
     let room = Room::new(&setup).and_then(|room| room.context).unwrap_or(f64::INFINITY);
-    let length =
-        setup.work.at_turn(setup.work.turns).end().min(room).max(setup.work.end()).max(1.0);
+    let length = setup.work.last_turn().end().min(room).max(setup.work.end()).max(1.0);
     let flags = match (setup.software.runtime, setup.software.runtime.engine()) {
         (_, Engine::Gguf | Engine::Simple) => llama_cpp(&setup, model, machine, length),
         (Runtime::Vllm, _) => vllm(&setup, model, machine, length),

@@ -12,6 +12,14 @@ const MOST_TURNS_WORKED_OUT: f64 = 25.0;
 /// The most chats that llama.cpp and, by default, vLLM serve at once.
 const LARGEST_BATCH: f64 = 256.0;
 
+/// The jobs that a setup asks for. One that cannot be timed is `None`, and its summary says why.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Jobs {
+    pub conversation: Option<Conversation>,
+    pub bulk: Option<Bulk>,
+    pub summaries: Vec<String>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Conversation {
     pub turns: Vec<Turn>,
@@ -38,6 +46,20 @@ pub struct Bulk {
     pub batch: f64,
     pub total: Seconds,
     pub one_at_a_time: Seconds,
+}
+
+impl Jobs {
+    pub fn new(setup: &Setup) -> Self {
+        const NO_TURNS: &str = "The turns cannot be timed without both speeds.";
+        const NO_BULK: &str =
+            "The documents cannot be timed: a speed is unknown, or not even one fits.";
+        let (conversation, bulk) = (Conversation::new(setup), Bulk::new(setup));
+        let of_turns = (setup.work.turns > 1.0)
+            .then(|| conversation.as_ref().map_or(NO_TURNS.into(), Conversation::summary));
+        let of_bulk =
+            setup.work.documents.map(|_| bulk.as_ref().map_or(NO_BULK.into(), Bulk::summary));
+        Self { conversation, bulk, summaries: of_turns.into_iter().chain(of_bulk).collect() }
+    }
 }
 
 impl Conversation {
@@ -70,7 +92,7 @@ impl Conversation {
         let limit = Room::new(setup)
             .and_then(|room| room.context)
             .or_else(|| setup.model.as_ref()?.shape.max_context);
-        let outgrown = limit.filter(|limit| work.at_turn(work.turns).end() > *limit);
+        let outgrown = limit.filter(|limit| work.last_turn().end() > *limit);
         let stops_at = outgrown.map(|limit| {
             ((limit - work.end()) / (work.prompt + work.output)).floor().max(-1.0) + 2.0
         });
@@ -82,7 +104,7 @@ impl Conversation {
         })
     }
 
-    pub fn summary(&self) -> String {
+    fn summary(&self) -> String {
         let turns = self.turns.last().map_or(0.0, |turn| turn.number);
         let (total, uncached) = (duration(self.total), duration(self.total_uncached));
         let stop =
@@ -149,25 +171,11 @@ impl Bulk {
         Some(Self { documents, batch, total, one_at_a_time: total_at(1.0)? })
     }
 
-    pub fn summary(&self) -> String {
+    fn summary(&self) -> String {
         let (documents, batch) = (counted(self.documents, "document"), count(self.batch));
         let (total, alone) = (duration(self.total), duration(self.one_at_a_time));
         format!(
             "{documents}: {total} at the best batch that fits, {batch} at once. One at a time, {alone}."
         )
     }
-}
-
-/// A sentence for each kind of job that the setup asks for.
-pub fn summaries(setup: &Setup) -> Vec<String> {
-    let work = &setup.work;
-    let conversation = Conversation::new(setup).map(|job| job.summary());
-    let bulk = Bulk::new(setup).map(|job| job.summary());
-    let or_why = |summary: Option<String>, why: &str| summary.unwrap_or_else(|| why.into());
-    let conversation = (work.turns > 1.0)
-        .then(|| or_why(conversation, "The turns cannot be timed without both speeds."));
-    let bulk = work.documents.map(|_| {
-        or_why(bulk, "The documents cannot be timed: a speed is unknown, or not even one fits.")
-    });
-    conversation.into_iter().chain(bulk).collect()
 }

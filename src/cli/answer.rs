@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tokenpace::advise::cost::{self, Cost};
-use tokenpace::advise::job::{self, Bulk, Conversation};
+use tokenpace::advise::job::{Conversation, Jobs};
 use tokenpace::advise::{bandwidths, charts, compare, find, fixes, flags};
 use tokenpace::catalog::Catalog;
 use tokenpace::estimate::{Estimate, Step};
@@ -56,6 +56,8 @@ pub struct Job {
     pub stops_at_turn: Option<f64>,
     pub documents_s: Option<f64>,
     pub best_batch: Option<f64>,
+    #[serde(skip)]
+    turn_by_turn: Option<Table>,
 }
 
 impl Answer {
@@ -92,10 +94,7 @@ impl OneSetup {
             verdict: joined(words::verdict(setup, &estimate)),
             figures: Figures::new(setup, &estimate),
             crossover_prompt: charts::crossover(setup),
-            notices: notices(settings, setup, &estimate)
-                .into_iter()
-                .map(|notice| notice.text)
-                .collect(),
+            notices: notices(settings, setup, &estimate),
             fixes: fixes::all(settings, setup)
                 .iter()
                 .map(|fix| format!("{}: {} ({})", fix.label, fix.outcome, fix.changes.query()))
@@ -110,14 +109,14 @@ impl OneSetup {
 
 impl Job {
     fn new(setup: &Setup) -> Option<Self> {
-        let summary =
-            Some(job::summaries(setup).join(" ")).filter(|summary| !summary.is_empty())?;
-        let (turns, bulk) = (Conversation::new(setup), Bulk::new(setup));
-        Some(Self {
-            summary,
-            turns_s: turns.as_ref().map(|job| job.total.0),
-            turns_uncached_s: turns.as_ref().map(|job| job.total_uncached.0),
+        let Jobs { conversation, bulk, summaries } = Jobs::new(setup);
+        let turns = conversation.as_ref();
+        (!summaries.is_empty()).then(|| Self {
+            summary: summaries.join(" "),
+            turns_s: turns.map(|job| job.total.0),
+            turns_uncached_s: turns.map(|job| job.total_uncached.0),
             stops_at_turn: turns.and_then(|job| job.stops_at),
+            turn_by_turn: turns.map(Conversation::table),
             documents_s: bulk.map(|job| job.total.0),
             best_batch: bulk.map(|job| job.batch),
         })
@@ -138,7 +137,7 @@ fn tables(settings: &Settings, setups: &[Setup], first: &OneSetup) -> Vec<Table>
         settings.has(Key::Bandwidths) || settings.choice(Key::Embed) == Some("table");
     let optional = [
         (setups.len() > 1).then(|| compare::table(setups)),
-        Conversation::new(setup).map(|job| job.table()),
+        first.job.as_ref().and_then(|job| job.turn_by_turn.clone()),
         first.cost.map(|_| cost::table(settings, setup, &first.estimate)),
         wants_bandwidths.then(|| bandwidths::table(settings, setup)),
     ];

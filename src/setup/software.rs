@@ -1,5 +1,6 @@
 //! The runtime and its options.
 
+use super::Model;
 use crate::catalog::Runtime;
 use crate::scenario::{Key, Settings};
 
@@ -30,6 +31,11 @@ impl Software {
     /// Whether an offload key is in use, whatever the runtime and the machine make of it.
     pub fn sets_offload(&self) -> bool {
         self.cpu_moe > 0.0 || self.gpu_layers.is_some()
+    }
+
+    /// The same, not counting an `ngl` that covers the whole model.
+    pub fn sends_any_to_ram(&self, model: &Model) -> bool {
+        self.cpu_moe > 0.0 || self.gpu_layers.is_some_and(|layers| layers <= model.shape.layers)
     }
 
     pub fn new(settings: &Settings) -> Self {

@@ -25,7 +25,7 @@ pub enum Arrivals {
 }
 
 impl Work {
-    pub(super) fn new(settings: &Settings) -> Self {
+    pub(crate) fn new(settings: &Settings) -> Self {
         let number = |key, default| settings.number(key).unwrap_or(default);
         let steady = settings.choice(Key::Arrivals) == Some(Arrivals::Steady.id());
         Self {
@@ -81,6 +81,10 @@ impl Work {
     /// The same work on a later turn, counting from 1. Earlier thinking is not kept in the chat.
     pub fn at_turn(self, turn: f64) -> Self {
         Self { context: self.context + (turn - 1.0) * (self.prompt + self.output), ..self }
+    }
+
+    pub fn last_turn(self) -> Self {
+        self.at_turn(self.turns)
     }
 
     /// Other chats whose prompts are read while this one is writing.

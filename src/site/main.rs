@@ -10,7 +10,6 @@ mod lazy;
 mod page;
 mod reading;
 mod share;
-mod snapshot;
 mod state;
 mod storage;
 mod views;

@@ -136,6 +136,24 @@ fn a_search_offers_experts_in_ram() {
 }
 
 #[test]
+fn a_search_leads_with_what_people_can_buy() {
+    let found =
+        find::hardware(&settings("model=qwen3-32b&quant=q8_0"), &Catalog::bundled().devices);
+    let place = |name| first_cells(&found.matches).iter().position(|cell| *cell == name).unwrap();
+    assert!(["RTX 6000 Ada", "2 × RTX 4090", "H200 NVL", "3 × RTX 5080"].map(place).is_sorted());
+}
+
+#[test]
+fn a_search_makes_room_for_the_last_turn() {
+    let has_one_3090 = |turns| {
+        let asked = settings(&format!("model=qwen3-32b&mindecode=1&turns={turns}"));
+        first_cells(&find::hardware(&asked, &Catalog::bundled().devices).matches)
+            .contains(&"RTX 3090")
+    };
+    assert_eq!([1, 20].map(has_one_3090), [true, false]);
+}
+
+#[test]
 fn a_machine_gets_each_model_in_its_best_quant() {
     let found = find::models(&settings("device=rtx-3060-12gb"), &Catalog::bundled().models);
     let names = first_cells(&found.matches);

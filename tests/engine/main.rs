@@ -59,10 +59,7 @@ fn prefill(query: &str) -> f64 {
 
 /// All the notices, as one text.
 fn noticed(query: &str) -> String {
-    notices(&settings(query), &setup(query), &estimate(query))
-        .into_iter()
-        .map(|notice| notice.text + "\n")
-        .collect()
+    notices(&settings(query), &setup(query), &estimate(query)).join("\n")
 }
 
 #[track_caller]

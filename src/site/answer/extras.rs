@@ -1,7 +1,7 @@
 //! Parts of the answer that few setups need. Their code is loaded on demand.
 
 use tokenpace::advise::fixes::{self, Fix};
-use tokenpace::advise::job::{self, Conversation};
+use tokenpace::advise::job::{Conversation, Jobs};
 use tokenpace::advise::{cost, flags};
 use tokenpace::scenario::Key;
 
@@ -35,7 +35,7 @@ pub fn jobs() -> Part {
     live(|| {
         let (now, app) = (app().settled(), app());
         let lettered = |(place, setup)| {
-            job::summaries(setup).into_iter().map(move |text| app.letter(place) + &text)
+            Jobs::new(setup).summaries.into_iter().map(move |text| app.letter(place) + &text)
         };
         paragraphs("job", &now.setups.iter().enumerate().flat_map(lettered).collect::<Vec<_>>())
     })

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use tokenpace::advise::compare;
-use tokenpace::report::{Notice, notices, words};
+use tokenpace::report::{self, Warning, words};
 use tokenpace::scenario::Changes;
 
 use crate::state::{App, app};
@@ -94,11 +94,11 @@ fn warnings(app: App) -> Part {
     let offer = move |(label, changes): (String, Changes)| {
         button("quiet", &label, move || app.choose(&changes))
     };
-    let warning = |notice: Notice| {
-        let fix = notice.fix.filter(|_| app.allows_any_change()).map_or_else(nothing, offer);
-        group("warning", vec![span("", &format!("{}{}", app.selected_letter(), notice.text)), fix])
+    let warning = |Warning { text, fix }| {
+        let fix = fix.filter(|_| app.allows_any_change()).map_or_else(nothing, offer);
+        group("warning", vec![span("", &(app.selected_letter() + &text)), fix])
     };
-    several(app.with(notices).into_iter().filter(|notice| notice.is_warning).map(warning).collect())
+    several(app.with(report::warnings).into_iter().map(warning).collect())
 }
 
 fn spoken(text: Box<dyn Fn() -> String + Send + Sync>) -> Part {

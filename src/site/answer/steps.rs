@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 use tokenpace::estimate::{Estimate, Step, Topic};
 use tokenpace::print::percent;
-use tokenpace::report::notices;
+use tokenpace::report::assumptions;
 
 use crate::state::{App, app};
 use crate::widgets::{
-    Part, bar, fold, group, heading, key, live, nothing, paragraph, section, several, span, when,
+    Part, bar, fold, group, heading, key, live, nothing, paragraphs, section, several, span, when,
 };
 
 const TOPICS: [(Topic, &str, &str); 4] = [
@@ -52,14 +52,13 @@ pub fn working() -> Part {
             )
         })
     };
-    let assumptions = live(move || {
-        let assumed = app.later(notices).into_iter().filter(|notice| !notice.is_warning);
-        several(assumed.map(|notice| paragraph("assumed", &notice.text)).collect())
+    let assumed = live(move || {
+        paragraphs("assumed", &app.later(|settings, setup, _| assumptions(settings, setup)))
     });
     section(
         "working",
         "How it is worked out",
-        vec![group("topics", TOPICS.map(topic).into()), assumptions],
+        vec![group("topics", TOPICS.map(topic).into()), assumed],
     )
 }
 

@@ -82,7 +82,10 @@ impl Plot {
             .collect();
         let area = CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area();
         let plot = Self { area, width, height, scale, colours, axes: Axes::default() };
-        plot.area.fill(&plot.colours[Ink::Paper as usize]).ok()?;
+        let paper = plot.colours[Ink::Paper as usize];
+        plot.area.fill(&paper).ok()?;
+        // Printing gives no time to draw again, so the style sheet inverts a dark chart.
+        canvas.set_class_name(if paper.0 < 128 { "dark" } else { "" });
         Some(plot)
     }
 

@@ -1,5 +1,8 @@
 //! The one scenario, and the few ways in which it changes.
 
+mod drafts;
+mod snapshot;
+
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -7,12 +10,13 @@ use leptos::ev;
 use leptos::prelude::*;
 use tokenpace::advise::compare::LETTERS;
 use tokenpace::estimate::Estimate;
-use tokenpace::scenario::{Changes, Key, PREFIXES, Problem, Reading, Scenario, Settings, Value};
+use tokenpace::scenario::{Changes, Key, PREFIXES, Problem, Reading, Scenario, Settings};
 use tokenpace::setup::Setup;
 
 use crate::address::{self, Entry};
-use crate::snapshot::Snapshot;
 use crate::{browser, storage};
+use drafts::Draft;
+use snapshot::Snapshot;
 
 /// The details wait this long after a keystroke, so that they never hold up the next one.
 const PAUSE_IN_TYPING: Duration = Duration::from_millis(180);
@@ -31,15 +35,6 @@ pub struct State {
     pub messages: RwSignal<Vec<String>>,
     pub is_playing: RwSignal<bool>,
     pub is_embedded: bool,
-}
-
-/// Text as it was typed into a field, good or bad.
-#[derive(Clone)]
-pub struct Draft {
-    setup: usize,
-    key: Key,
-    pub text: String,
-    pub problem: Option<String>,
 }
 
 pub fn app() -> App {
@@ -131,13 +126,6 @@ impl State {
         self.now().scenario.first.choice(key)
     }
 
-    /// The label of a field that holds bad text, so that the answer is not for what the form shows.
-    pub fn bad_field(&self) -> Option<&'static str> {
-        self.drafts.with(|drafts| {
-            Some(drafts.iter().find(|draft| draft.problem.is_some())?.key.field().label)
-        })
-    }
-
     /// "B: " in a comparison, to put before what is said of that setup.
     pub fn letter(&self, setup: usize) -> String {
         if self.now().setups.len() > 1 { format!("{}: ", LETTERS[setup]) } else { String::new() }
@@ -147,35 +135,6 @@ impl State {
         self.letter(self.selected())
     }
 
-    pub fn draft(&self, key: Key) -> Option<Draft> {
-        let setup = self.owner(key);
-        self.drafts.with(|drafts| {
-            drafts.iter().find(|draft| (draft.setup, draft.key) == (setup, key)).cloned()
-        })
-    }
-
-    /// Takes a keystroke. It replaces the history entry.
-    pub fn type_in(&self, key: Key, text: String) {
-        let setup = self.owner(key);
-        let mut drafts = self.drafts.get_untracked();
-        drafts.retain(|draft| (draft.setup, draft.key) != (setup, key));
-        drafts.insert(0, Draft { setup, key, text, problem: Some(String::new()) });
-        // Text that was bad only beside another value may be good now, so all of it is tried again.
-        for draft in drafts.iter_mut().filter(|draft| draft.problem.is_some()) {
-            draft.problem = self.try_draft(draft).err().map(|problem| worded_for(draft, &problem));
-        }
-        self.drafts.set(drafts);
-    }
-
-    /// Lets a field that was emptied show its preset's value again.
-    pub fn leave(&self, key: Key) {
-        self.drafts.update(|drafts| {
-            drafts.retain(|draft| {
-                draft.key != key || draft.problem.is_some() || !draft.text.trim().is_empty()
-            });
-        });
-    }
-
     /// Takes the choice of a preset, a row or a view. It adds a history entry.
     pub fn choose(&self, changes: &Changes) {
         let mut scenario = self.peek().scenario.clone();
@@ -183,12 +142,7 @@ impl State {
             scenario = scenario
                 .changed(self.owner(*key), &Changes::default().and_maybe(*key, value.clone()));
         }
-        let is_replaced = |draft: &Draft| {
-            draft.setup == self.owner(draft.key)
-                && changes.iter().any(|(key, _)| *key == draft.key || key.governs(draft.key))
-        };
-        let kept =
-            self.drafts.get_untracked().into_iter().filter(|draft| !is_replaced(draft)).collect();
+        let kept = self.drafts_that_outlive(changes);
         if self.go_to(&scenario) {
             self.drafts.set(kept);
         }
@@ -243,16 +197,6 @@ impl State {
         if key < Key::Context || has_its_own { selected } else { 0 }
     }
 
-    fn try_draft(&self, draft: &Draft) -> Result<(), Problem> {
-        let (now, value) = (self.peek(), Value::read(draft.key, &draft.text)?);
-        // Left empty for a moment, it would bring the opening example back for good.
-        if value.is_none() && now.settings[draft.setup].rests_on(draft.key) {
-            return Err(Problem::new(draft.key, "is needed where there is no preset".into()));
-        }
-        let change = Changes::default().and_maybe(draft.key, value);
-        self.commit(&now.scenario.changed(draft.setup, &change), Entry::Same)
-    }
-
     fn open(&self, scenario: &Scenario) {
         if self.go_to(scenario) {
             self.select(0);
@@ -302,14 +246,5 @@ impl State {
             Snapshot::new(&link.scenario).expect("a reading drops whatever contradicts the rest"),
             Duration::ZERO,
         );
-    }
-}
-
-/// A problem as a sentence under the draft's field, which may not be the field at fault.
-fn worded_for(draft: &Draft, problem: &Problem) -> String {
-    let at_fault = problem.name.rsplit('.').next().and_then(Key::named);
-    match at_fault.filter(|key| *key != draft.key || !problem.cause.starts_with('“')) {
-        Some(key) => format!("{}: {}.", key.field().label, problem.cause),
-        None => format!("{}.", problem.cause),
     }
 }

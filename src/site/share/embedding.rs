@@ -1,22 +1,19 @@
-//! The Share dialog: the link, the embed code with its preview, and the saved setups.
+//! The embed code, with its options and a live preview.
 
 use std::rc::Rc;
 
-use leptos::ev;
 use leptos::html::Iframe;
 use leptos::prelude::*;
 use tokenpace::report::embed;
 use tokenpace::scenario::kind::{self, Choices};
-use tokenpace::scenario::{Changes, Key, Reading, Scenario, Value};
-use wasm_bindgen::JsCast;
-use web_sys::HtmlDialogElement;
+use tokenpace::scenario::{Changes, Key, Scenario, Value};
 
-use crate::state::{App, app};
+use crate::state::App;
 use crate::widgets::{
-    IntoPart, Part, button, code, copy_button, effect, group, heading, live, nothing, paragraph,
-    several, span, status, text_box, tick_box, when,
+    IntoPart, Part, code, copy_button, effect, group, heading, live, nothing, paragraph, several,
+    status, text_box, tick_box,
 };
-use crate::{address, browser, form, lazy, storage};
+use crate::{address, form};
 
 /// The inputs that the dialog offers to a reader. A link may name any others.
 const OFFERED: [Key; 10] = [
@@ -32,41 +29,7 @@ const OFFERED: [Key; 10] = [
     Key::Batch,
 ];
 
-pub fn share() -> Part {
-    let is_open = RwSignal::new(false);
-    let open = move || is_open.set(dialog().is_some_and(|dialog| dialog.show_modal().is_ok()));
-    view! {
-        {button("primary", "Share", open)}
-        <dialog id="share" aria-labelledby="share-title" on:close=move |_: ev::Event| is_open.set(false)>
-            <div class="title"><h2 id="share-title">"Share, embed or save"</h2>{button("", "Close", close)}</div>
-            {when(move || is_open.get(), lazy::sharing)}
-        </dialog>
-    }
-    .into_part()
-}
-
-pub fn content() -> Part {
-    let link = || address::link(&app().now().scenario);
-    several(vec![
-        heading("", "Link"),
-        code(link),
-        copy_button("", "Copy link", link),
-        saving(app()),
-        embedding(app()),
-    ])
-}
-
-fn dialog() -> Option<HtmlDialogElement> {
-    browser::element("share").map(JsCast::unchecked_into)
-}
-
-fn close() {
-    if let Some(dialog) = dialog() {
-        dialog.close();
-    }
-}
-
-fn embedding(app: App) -> Part {
+pub fn embedding(app: App) -> Part {
     let options = RwSignal::new(Changes::of(Key::Embed, "answer").without(Key::View));
     let (title, is_sized) = (RwSignal::new(String::new()), RwSignal::new(false));
     let set =
@@ -147,61 +110,4 @@ fn preview(scenario: Box<dyn Fn() -> Scenario + Send + Sync>) -> Part {
     };
     effect(move || _ = show());
     view! { <iframe node_ref=frame title="Preview of the embed"></iframe> }.into_part()
-}
-
-fn saving(app: App) -> Part {
-    let (name, refusal, changed) =
-        (RwSignal::new(String::new()), RwSignal::new(String::new()), RwSignal::new(0_usize));
-    let refresh = move || changed.update(|count| *count += 1);
-    let listener = window_event_listener(ev::storage, move |_| refresh());
-    on_cleanup(move || listener.remove());
-    let save = move || {
-        refusal
-            .set(storage::save(name.get().trim(), &app.peek().scenario).err().unwrap_or_default());
-        refresh();
-    };
-    let entry = move |(name, query): storage::Saved| {
-        let opener = match query {
-            Ok(query) => button("row-choice", &name, move || {
-                app.open_link(&Reading::of(&query));
-                close();
-            }),
-            Err(fault) => span("bad", &format!("“{name}” {fault}, and is left as it is.")),
-        };
-        group(
-            "particular",
-            vec![
-                opener,
-                button("quiet", "Remove", move || {
-                    storage::remove(&name);
-                    refresh();
-                }),
-            ],
-        )
-    };
-    let list = live(move || {
-        changed.track();
-        let forget = storage::last().is_err().then(|| {
-            button("quiet", "Remove the unreadable last setup", move || {
-                storage::forget_last();
-                refresh();
-            })
-        });
-        match storage::saved() {
-            Ok(saved) => several(saved.into_iter().map(entry).chain(forget).collect()),
-            Err(blocked) => paragraph("muted", &blocked),
-        }
-    });
-    several(vec![
-        heading("", "Save it in this browser"),
-        group(
-            "saving",
-            vec![
-                text_box("share-name", "Name", "It is kept as its link", name),
-                button("", "Save", save),
-            ],
-        ),
-        status(live(move || paragraph("bad", &refusal.read()))),
-        list,
-    ])
 }

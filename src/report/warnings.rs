@@ -1,24 +1,20 @@
-//! What a setup cannot do as asked, and what was assumed for it.
+//! What a setup cannot do as asked.
 
 use crate::advise::fixes::{choosing_quant, usual_quants};
-use crate::catalog::{Backend, CacheKind, Class, Engine, LinkKind, Quant, Runtime};
-use crate::estimate::range::Doubt;
+use crate::catalog::{CacheKind, Engine, Quant, Runtime};
 use crate::estimate::{Estimate, placement};
 use crate::print::{count, gib, percent, tokens};
 use crate::scenario::{Changes, Key, Settings};
 use crate::setup::{Basis, Machine, Model, Setup, Split};
-use crate::units::{GB, GIB};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Notice {
+pub struct Warning {
     pub text: String,
-    /// A warning is always shown. The rest are assumptions, which may be folded away.
-    pub is_warning: bool,
     /// A button's label, and what it changes.
     pub fix: Option<(String, Changes)>,
 }
 
-pub fn notices(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Vec<Notice> {
+pub fn warnings(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Vec<Warning> {
     let Some((model, machine)) = setup.hardware() else { return Vec::new() };
     let mut check = Check { settings, setup, model, machine, found: Vec::new() };
     check.model();
@@ -29,7 +25,6 @@ pub fn notices(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Vec<N
         check.runtime();
         check.split();
         check.offload(estimate);
-        check.assumptions();
     }
     check.found
 }
@@ -39,20 +34,16 @@ struct Check<'a> {
     setup: &'a Setup,
     model: &'a Model,
     machine: &'a Machine,
-    found: Vec<Notice>,
+    found: Vec<Warning>,
 }
 
 impl Check<'_> {
     fn warn(&mut self, text: impl Into<String>) {
-        self.found.push(Notice { text: text.into(), is_warning: true, fix: None });
+        self.found.push(Warning { text: text.into(), fix: None });
     }
 
     fn offer(&mut self, text: String, label: impl Into<String>, changes: Changes) {
-        self.found.push(Notice { text, is_warning: true, fix: Some((label.into(), changes)) });
-    }
-
-    fn assume(&mut self, text: impl Into<String>) {
-        self.found.push(Notice { text: text.into(), is_warning: false, fix: None });
+        self.found.push(Warning { text, fix: Some((label.into(), changes)) });
     }
 
     fn model(&mut self) {
@@ -73,9 +64,6 @@ impl Check<'_> {
                 gib(on_disk)
             ));
         }
-        if let Some(relative) = model.borrowed_from {
-            self.assume(format!("The layers and cache that you did not give are those of {}, a typical model of this size.", relative.name));
-        }
         if self.setup.work.interruptions() > 0.0 && self.machine.cards[0].compute == Basis::Unknown
         {
             self.warn("Without a compute figure, the time lost to newcomers’ prompts is left out.");
@@ -87,9 +75,6 @@ impl Check<'_> {
         if unused.into_iter().any(|key| self.settings.has(key)) {
             self.warn("The rule of thumb ignores offload, speculation and your own measurement.");
         }
-        self.assume(
-            "The rule of thumb is for checking on paper. Choose a runtime for a closer estimate.",
-        );
     }
 
     fn adjustment(&mut self) {
@@ -192,8 +177,7 @@ impl Check<'_> {
 
     fn offload(&mut self, estimate: &Estimate) {
         let (software, runtime) = (&self.setup.software, self.setup.software.runtime.name());
-        let is_asked = software.cpu_moe > 0.0
-            || software.gpu_layers.is_some_and(|layers| layers <= self.model.shape.layers);
+        let is_asked = software.sends_any_to_ram(self.model);
         let can_offload = placement::can_offload(self.machine, software);
         if is_asked && !can_offload {
             let text = if self.machine.cards[0].class.is_card() {
@@ -210,68 +194,6 @@ impl Check<'_> {
             self.warn("This model has no experts to put in RAM.");
         } else if can_offload && !is_asked && estimate.fits() == Some(false) {
             self.warn(format!("Left to itself, {runtime} would spill into system RAM and run far slower than this."));
-        }
-        let uses_ram = (is_asked && can_offload) || self.machine.cards[0].is_system_ram;
-        if uses_ram && !(self.settings.has(Key::Ram) && self.settings.has(Key::RamBandwidth)) {
-            let (ram, size) = (&self.machine.ram, self.machine.ram.memory.unwrap_or_default());
-            self.assume(format!(
-                "System RAM is taken to be {} GB at {} GB/s.",
-                count(size.0 / GIB),
-                count(ram.bandwidth.0 / GB)
-            ));
-        }
-    }
-
-    fn assumptions(&mut self) {
-        let (software, card, link) =
-            (&self.setup.software, &self.machine.cards[0], self.machine.link);
-        for doubt in Doubt::all(self.setup) {
-            let cause = match doubt {
-                Doubt::Wrapper => {
-                    "This runtime has no measured runs, and borrows llama.cpp’s".into()
-                }
-                Doubt::Pairing => "This runtime has no measured runs on this backend".into(),
-                Doubt::Phone => {
-                    "Phones have no measured runs, and slow down as they heat up".into()
-                }
-                Doubt::BorrowedCompute => format!(
-                    "Compute is not known, and is taken to be {} TFLOPS",
-                    count(card.fp16())
-                ),
-                Doubt::CustomDevice => format!(
-                    "A custom device borrows the constants of {} devices",
-                    card.backend.name()
-                ),
-                Doubt::CustomModel => continue,
-                Doubt::Network => format!(
-                    "No run across machines was measured. The network is taken to carry {} GB/s",
-                    count(link.gbs)
-                ),
-                Doubt::Speculation => format!(
-                    "Speculation is taken to use a built-in draft head, with {} accepted",
-                    percent(software.accept)
-                ),
-                Doubt::SparseAttention => {
-                    "The runtime is taken to have kernels for sparse attention".into()
-                }
-                Doubt::TensorSplit => "This runtime’s tensor split has no measured runs".into(),
-            };
-            self.assume(format!("{cause}. The ranges are wider for it."));
-        }
-        if placement::ignores_window(self.model, software) {
-            self.assume("llama.cpp ignores this model’s window, and keeps the whole chat.");
-        }
-        if link.kind == LinkKind::Fabric && self.machine.count() / self.machine.nodes > 8.0 {
-            self.assume(
-                "All the GPUs are taken to share one fabric. Set “Machines” if they do not.",
-            );
-        }
-        if card.memory.is_some() && self.machine.usable.is_none() {
-            self.assume(match (card.backend, card.class) {
-                (Backend::Metal, _) => "macOS is taken to lend the GPU 74% to 84% of its memory, by size. Buffers are estimated.",
-                (_, Class::Integrated | Class::Phone | Class::Cpu) => "The system is taken to keep a quarter of the memory, up to 6 GB. Buffers are estimated.",
-                _ => "Nothing else is taken to use the card, beyond the driver. Buffers are estimated.",
-            });
         }
     }
 }

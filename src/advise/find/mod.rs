@@ -1,0 +1,161 @@
+//! Searches of the catalogue: hardware for a model, models for a machine, and quants for both.
+
+mod search;
+
+use super::fixes::choosing_quant;
+use super::{attempt, ranked};
+use crate::catalog::{self, Catalog, Class, Device};
+use crate::estimate::Memory;
+use crate::print::{count, gib, list};
+use crate::report::{Row, Table, words};
+use crate::scenario::kind::VENDORS;
+use crate::scenario::{Key, Settings};
+use crate::setup::{Machine, Model, Setup};
+use crate::units::GB;
+use search::{Search, Trial, at_last_turn};
+
+pub use search::USUAL_MIN_DECODE;
+
+/// A setup that falls short by more than this factor is no near miss.
+const NEAR: f64 = 1.5;
+const FIGURES: [&str; 4] = ["Writes, tok/s", "First token", "In all", "Memory, GiB"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Found {
+    pub matches: Table,
+    pub near_misses: Table,
+}
+
+/// The setups that do this work with this model, for each device the smallest of each kind.
+pub fn hardware(settings: &Settings, devices: &'static [Device]) -> Found {
+    let (search, vendor) = (Search::new(settings), settings.choice(Key::Vendor));
+    let is_wanted =
+        |device: &&Device| vendor.is_none_or(|vendor| device.vendor.eq_ignore_ascii_case(vendor));
+    let trials = devices.iter().filter(is_wanted).flat_map(|device| search.on_device(device));
+    let simplest_first = sorted(trials.collect(), &|trial| trouble(trial, settings));
+    let trials = sorted(simplest_first, &|trial| place(trial, settings.choice(Key::Sort)?));
+    found("Machine", trials, |setup| setup.machine.as_ref().map(Machine::title))
+}
+
+/// The models that run well on this machine, the largest first.
+pub fn models(settings: &Settings, models: &'static [catalog::Model]) -> Found {
+    let search = Search::new(settings);
+    let trials = models.iter().filter_map(|model| search.of_model(model)).collect();
+    let largest_first = sorted(trials, &|trial| Some(-trial.setup.model.as_ref()?.shape.params));
+    found("Model", largest_first, |setup| setup.model.as_ref().map(Model::title))
+}
+
+/// This model on this machine, in every quant that the runtime has.
+pub fn quants(settings: &Settings, setup: &Setup) -> Table {
+    let (engine, settings) = (setup.software.runtime.engine(), at_last_turn(settings));
+    let row = |quant| {
+        let changes = choosing_quant(quant);
+        let (tried, estimate) = attempt(&settings.changed(&changes))?;
+        let model = tried.model?;
+        let (size, bits) = (model.weights().0, format!("{:.1}", model.mean_bits()));
+        let speeds = [estimate.reading, estimate.writing].map(words::rate);
+        let cells = [
+            &[quant.name.clone(), bits, format!("{:.1}", size / GB), words::fit(&estimate)][..],
+            &speeds,
+        ]
+        .concat();
+        let is_current = setup.model.as_ref().is_some_and(|own| own.quant.id == quant.id);
+        Some((-size, Row { is_current, ..Row::new(cells).choosing(changes) }))
+    };
+    let rows = Catalog::bundled()
+        .quants
+        .iter()
+        .filter(|quant| quant.suits(engine))
+        .filter_map(row)
+        .collect();
+    Table::new(
+        "Quants",
+        &["Quant", "Bits", "File, GB", "Memory", "Reads, tok/s", "Writes, tok/s"],
+        ranked(rows),
+    )
+}
+
+/// What the search in this view holds fixed.
+pub fn question(view: &str, setup: &Setup) -> String {
+    let model = setup.model.as_ref().map_or_else(|| "A model".into(), Model::title);
+    let machine = setup.machine.as_ref().map_or_else(|| "A machine".into(), Machine::title);
+    let subject = match view {
+        "find" => model,
+        "models" => machine,
+        _ => format!("{model} on {machine}"),
+    };
+    let turn = match setup.work.turns {
+        1.0 => String::new(),
+        turns => format!(" The figures are for the last of {} turns.", count(turns)),
+    };
+    format!("{subject}, with {}. {}{turn}", setup.software.runtime.name(), setup.work.describe())
+}
+
+/// How much trouble a setup is to own, counted in devices. The user's own device is none.
+fn trouble(trial: &Trial, settings: &Settings) -> Option<f64> {
+    let machine = trial.setup.machine.as_ref()?;
+    let is_owned = trial.setup.value(Key::Device).as_ref() == settings.get(Key::Device);
+    let extras = [
+        (!is_owned, 100.0),
+        (trial.offloads(), 0.5),
+        // Few can buy a data-centre card, so one comes after two ordinary ones.
+        (machine.cards[0].class == Class::Hbm, 1.25),
+    ];
+    let extra: f64 = extras.into_iter().filter_map(|(holds, cost)| holds.then_some(cost)).sum();
+    // Among equals, the least memory.
+    Some(machine.count() + extra + machine.memory()?.0 * 1e-15)
+}
+
+/// Where a setup goes in one of the orders of `kind::SORTS`.
+fn place(trial: &Trial, order: &str) -> Option<f64> {
+    let (machine, estimate) = (trial.setup.machine.as_ref()?, &trial.estimate);
+    Some(match order {
+        "memory" => machine.memory()?.0,
+        "decode" => -estimate.writing?.speed.0,
+        "ttft" => estimate.first_token?.0,
+        "total" => estimate.total?.0,
+        "vendor" => {
+            let vendor = &machine.cards[0].preset?.vendor;
+            VENDORS.iter().position(|(id, _)| vendor.eq_ignore_ascii_case(id))? as f64
+        }
+        _ => return None,
+    })
+}
+
+/// Those without a key go last, and equal ones keep their order.
+fn sorted(trials: Vec<Trial>, key: &dyn Fn(&Trial) -> Option<f64>) -> Vec<Trial> {
+    ranked(trials.into_iter().map(|trial| (key(&trial).unwrap_or(f64::INFINITY), trial)).collect())
+}
+
+fn found(heading: &'static str, trials: Vec<Trial>, title: fn(&Setup) -> Option<String>) -> Found {
+    let table =
+        |name, columns: &[&'static str], trials: Vec<Trial>, cells: fn(&Trial) -> Vec<_>| {
+            let row = |trial: Trial| {
+                let offload = if trial.offloads() { ", experts in RAM" } else { "" };
+                let title = title(&trial.setup).unwrap_or_default() + offload;
+                Row::new([vec![title], cells(&trial)].concat()).choosing(trial.changes)
+            };
+            Table::new(name, &[&[heading], columns].concat(), trials.into_iter().map(row).collect())
+        };
+    let near = trials.into_iter().filter(|trial| trial.shortfall() <= NEAR);
+    let (matches, misses) = near.partition(|trial| trial.lacks.is_empty());
+    let nearest_first = sorted(misses, &|trial| Some(trial.shortfall()));
+    Found {
+        matches: table("These meet your targets", &FIGURES, matches, figures),
+        near_misses: table("Near misses", &["What it lacks"], nearest_first, lacks),
+    }
+}
+
+/// The cells under `FIGURES`.
+fn figures(Trial { estimate, .. }: &Trial) -> Vec<String> {
+    let pools = estimate.memory.iter().flat_map(Memory::shown);
+    let used: Vec<String> = pools
+        .map(|pool| gib(pool.used()) + if pool.card.is_system_ram { " in RAM" } else { "" })
+        .collect();
+    let [wait, total] = [estimate.first_token, estimate.total].map(words::time);
+    vec![words::rate(estimate.writing), wait, total, used.join(" + ")]
+}
+
+fn lacks(trial: &Trial) -> Vec<String> {
+    vec![list(&trial.lacks.iter().map(|lack| lack.describe()).collect::<Vec<_>>())]
+}

@@ -1,0 +1,91 @@
+//! What was taken for granted in an estimate, where nothing was given or measured.
+
+use crate::catalog::{Backend, LinkKind, Runtime};
+use crate::estimate::placement;
+use crate::estimate::range::Doubt;
+use crate::print::{count, percent};
+use crate::scenario::{Key, Settings};
+use crate::setup::{Card, Machine, Model, Setup};
+use crate::units::{GB, GIB};
+
+pub fn assumptions(settings: &Settings, setup: &Setup) -> Vec<String> {
+    let Some((model, machine)) = setup.hardware() else { return Vec::new() };
+    let software = &setup.software;
+    let mut said: Vec<String> = borrowed_shape(model).into_iter().collect();
+    if software.runtime == Runtime::Simple {
+        said.push(ON_PAPER.into());
+        return said;
+    }
+    let offloads = software.sends_any_to_ram(model) && placement::can_offload(machine, software);
+    let is_ram_given = settings.has(Key::Ram) && settings.has(Key::RamBandwidth);
+    if (offloads || machine.cards[0].is_system_ram) && !is_ram_given {
+        said.push(system_ram(&machine.ram));
+    }
+    let causes = Doubt::all(setup).filter_map(|doubt| cause(doubt, setup, machine));
+    said.extend(causes.map(|cause| cause + ". The ranges are wider for it."));
+    if placement::ignores_window(model, software) {
+        said.push("llama.cpp ignores this model’s window, and keeps the whole chat.".into());
+    }
+    if machine.link.kind == LinkKind::Fabric && machine.count() / machine.nodes > 8.0 {
+        said.push(ONE_FABRIC.into());
+    }
+    if machine.cards[0].memory.is_some() && machine.usable.is_none() {
+        said.push(format!("{} Buffers are estimated.", usable_memory(&machine.cards[0])));
+    }
+    said
+}
+
+const ON_PAPER: &str =
+    "The rule of thumb is for checking on paper. Choose a runtime for a closer estimate.";
+const ONE_FABRIC: &str =
+    "All the GPUs are taken to share one fabric. Set “Machines” if they do not.";
+
+fn borrowed_shape(model: &Model) -> Option<String> {
+    let name = &model.borrowed_from?.name;
+    Some(format!(
+        "The layers and cache that you did not give are those of {name}, a typical model of this \
+         size."
+    ))
+}
+
+fn system_ram(ram: &Card) -> String {
+    let (gb, gbs) = (ram.memory.unwrap_or_default().0 / GIB, ram.bandwidth.0 / GB);
+    format!("System RAM is taken to be {} GB at {} GB/s.", count(gb), count(gbs))
+}
+
+fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
+    let card = &machine.cards[0];
+    Some(match doubt {
+        Doubt::Wrapper => "This runtime has no measured runs, and borrows llama.cpp’s".into(),
+        Doubt::Pairing => "This runtime has no measured runs on this backend".into(),
+        Doubt::Phone => "Phones have no measured runs, and slow down as they heat up".into(),
+        Doubt::BorrowedCompute => {
+            format!("Compute is not known, and is taken to be {} TFLOPS", count(card.fp16()))
+        }
+        Doubt::CustomDevice => {
+            format!("A custom device borrows the constants of {} devices", card.backend.name())
+        }
+        // `borrowed_shape` has said so.
+        Doubt::CustomModel => return None,
+        Doubt::Network => format!(
+            "No run across machines was measured. The network is taken to carry {} GB/s",
+            count(machine.link.gbs)
+        ),
+        Doubt::Speculation => format!(
+            "Speculation is taken to use a built-in draft head, with {} accepted",
+            percent(setup.software.accept)
+        ),
+        Doubt::SparseAttention => {
+            "The runtime is taken to have kernels for sparse attention".into()
+        }
+        Doubt::TensorSplit => "This runtime’s tensor split has no measured runs".into(),
+    })
+}
+
+fn usable_memory(card: &Card) -> &'static str {
+    match card.backend {
+        Backend::Metal => "macOS is taken to lend the GPU 74% to 84% of its memory, by size.",
+        _ if card.class.is_card() => "Nothing else is taken to use the card, beyond the driver.",
+        _ => "The system is taken to keep a quarter of the memory, up to 6 GB.",
+    }
+}
