@@ -46,6 +46,7 @@ fn every_way_of_placing_experts_is_read() {
         (json!({ "expert_layer_period": 4, "expert_layer_offset": 1 }), 8.0),
         (json!({ "moe_layer_start_index": 1, "moe_layer_end_index": -1 }), 31.0),
         (json!({ "moe_layers": [3, 5] }), 2.0),
+        (json!({ "moe_layers_enum": "3,4, 31" }), 3.0),
     ];
     for (mut changes, layers) in placements {
         changes["num_experts"] = 8.into();
@@ -162,4 +163,43 @@ fn a_refusal_names_the_key_or_the_count() {
         let message = read(&changes).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn pruned_layers_are_read_one_by_one() {
+    let whole = json!({ "attention": { "n_heads_in_group": 4 }, "ffn": { "ffn_mult": 5.25 } });
+    let pruned = json!({ "attention": { "no_op": true }, "ffn": { "replace_with_linear": true } });
+    let read_with = |last: &Value| {
+        let blocks = [vec![&whole; 31], vec![last]].concat();
+        shape(&json!({
+            "model_type": "nemotron-nas", "intermediate_size": null, "num_key_value_heads": null,
+            "block_configs": blocks,
+        }))
+    };
+    assert_eq!(read_with(&whole), shape(&json!({})));
+    // The layer loses its 218,103,808 weights, and gains one square matrix.
+    assert_eq!(read_with(&pruned).params, 8_030_261_248.0 - 218_103_808.0 + 4096.0 * 4096.0);
+    assert_eq!(cached_values(&read_with(&pruned), 1.0), 31.0 * 2048.0);
+}
+
+#[test]
+fn networks_that_are_listed_as_layers_are_counted_once() {
+    let kinds = ["full_attention", "mlp"].repeat(32);
+    let listed = shape(&json!({ "num_hidden_layers": 64, "layer_types": kinds }));
+    assert_near(listed.params, 8.03e9);
+}
+
+#[test]
+fn experts_that_are_switched_off_are_not_counted() {
+    let off = json!({ "is_moe": false, "num_experts": 64, "num_experts_per_tok": 2 });
+    assert_eq!(shape(&off).experts, None);
+}
+
+#[test]
+fn an_unfamiliar_family_has_its_unread_keys_named() {
+    let odd = json!({ "model_type": "novel", "lru_width": 2560, "eos_token_id": [2], "n_ctx": 8 });
+    assert_eq!(
+        read(&odd).unwrap().notes.last().unwrap(),
+        "These keys were not understood, so the count may be off: `lru_width`."
+    );
 }

@@ -38,7 +38,7 @@ const PRINTED: [&str; 7] = [
 ];
 
 /// The same run, as data.
-const DATA: [&str; 9] = [
+const DATA: [&str; 10] = [
     "model_type,n_prompt,n_gen,avg_ts\n\"a, b\",\"200\",\"0\",\"800.0\"\n\"a, b\",\"0\",\"100\",\"40.0\"",
     "n_prompt;n_gen;avg_ts\n200;0;800,0\n0;100;40,0",
     r#"[{"n_prompt": 200, "n_gen": 0, "avg_ts": 8e2}, {"n_prompt": 0, "n_gen": 100, "avg_ts": 40}]"#,
@@ -50,6 +50,7 @@ const DATA: [&str; 9] = [
        {"prompt_eval_count":200,"prompt_eval_duration":250000000,"eval_count":100,"eval_duration":2500000000}"#,
     "{'prompt_eval_count': 200, 'prompt_eval_duration': 250000000, 'eval_count': 100, 'eval_duration': 2500000000}",
     "prompt_eval_count=200 prompt_eval_duration=250000000 eval_count=100 eval_duration=2500000000",
+    "model_type,n_prompt,n_gen,avg_ts\n\"a\nb\",200,0,800\n\"a\nb\",0,100,40\n",
 ];
 
 fn runs(text: &str) -> Vec<Run> {

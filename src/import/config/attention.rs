@@ -19,7 +19,9 @@ pub fn add(layer: &mut Layer, window: Option<f64>) -> Result<()> {
 
 fn add_pairs(layer: &mut Layer, window: Option<f64>) -> Result<()> {
     let (keys, hidden) = (layer.keys, layer.hidden);
-    let heads = keys.need("num_attention_heads")?;
+    let window_heads = keys.size("swa_num_attention_heads")?.filter(|_| window.is_some());
+    let own_heads = keys.size("num_attention_heads_per_layer")?.or(window_heads);
+    let heads = own_heads.unwrap_or(keys.need("num_attention_heads")?);
     let (kv_heads, key) = kv_shape(layer, window)?;
     let value = keys.size("v_head_dim")?.unwrap_or(key);
     let query_and_gate = if keys.flag("attn_output_gate") { 2.0 } else { 1.0 };
@@ -44,8 +46,11 @@ fn kv_shape(layer: &Layer, window: Option<f64>) -> Result<(f64, f64)> {
     let keys = layer.keys;
     let heads = keys.need("num_attention_heads")?;
     let size = keys.size("head_dim")?.unwrap_or((layer.hidden / heads).floor());
-    let kv_heads =
-        if is_multi_query(keys) { 1.0 } else { keys.size("num_key_value_heads")?.unwrap_or(heads) };
+    let kv_heads = match keys.size("attention.n_heads_in_group")? {
+        Some(group) => (heads / group).ceil(),
+        None if is_multi_query(keys) => 1.0,
+        None => keys.size("num_key_value_heads")?.unwrap_or(heads),
+    };
     let (own_heads, own_size) = match window {
         Some(_) => ("swa_num_key_value_heads", "swa_head_dim"),
         None => ("num_global_key_value_heads", "global_head_dim"),

@@ -39,6 +39,9 @@ fn dense_width(layer: &Layer) -> Result<f64> {
     if let Some(width) = keys.size("intermediate_size_mlp")? {
         return Ok(width);
     }
+    if let Some(multiple) = keys.get("ffn.ffn_mult").and_then(Value::as_f64) {
+        return gated_width(keys, multiple * layer.hidden);
+    }
     // Granite's "shared" network is the only one where there are no experts.
     if let (Some(width), None) = (keys.size("shared_intermediate_size")?, keys.size("num_experts")?)
     {
@@ -46,15 +49,15 @@ fn dense_width(layer: &Layer) -> Result<f64> {
     }
     let stated = keys.size("block_ff_dim")?.or(keys.size("intermediate_size")?);
     match stated {
-        Some(width) if keys.flag("block_auto_adjust_ff_dim") => adjusted_width(keys, width),
+        Some(width) if keys.flag("block_auto_adjust_ff_dim") => gated_width(keys, width),
         Some(width) => Ok(width),
         None if keys.is_familiar() && matrices(keys)? == 3.0 => keys.need("intermediate_size"),
         None => Ok(keys.size("expansion_ratio")?.unwrap_or(4.0) * layer.hidden),
     }
 }
 
-/// LFM2 states a plain network's width, and shrinks it to make room for the gate.
-fn adjusted_width(keys: Keys, stated: f64) -> Result<f64> {
+/// LFM2 and Llama Nemotron state a plain network's width, and shrink it to make room for the gate.
+fn gated_width(keys: Keys, stated: f64) -> Result<f64> {
     let multiplier = keys.get("block_ffn_dim_multiplier").and_then(Value::as_f64).unwrap_or(1.0);
     let step = keys.size("block_multiple_of")?.unwrap_or(256.0);
     Ok((((stated * 2.0 / 3.0).floor() * multiplier).floor() / step).ceil() * step)

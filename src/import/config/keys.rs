@@ -1,69 +1,20 @@
 //! Finds a setting under any of its spellings, wherever the file or its family puts it.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
+use super::spellings;
 use crate::import::text::excerpt;
-use crate::import::{Refusal, Result};
-
-/// The spellings of a key. The code asks for the first, and a point steps into an object.
-#[rustfmt::skip]
-const SPELLINGS: &[&[&str]] = &[
-    &["_name_or_path", "model_name"],
-    &["hidden_size", "n_embd", "d_model", "n_embed", "dim"],
-    &["num_hidden_layers", "n_layer", "n_layers", "num_layers"],
-    &["num_attention_heads", "n_head", "n_heads", "num_heads", "attention_heads"],
-    &["num_key_value_heads", "num_kv_heads", "n_head_kv", "n_kv_heads", "multi_query_group_num",
-      "num_attention_groups", "attn_config.kv_n_heads"],
-    &["head_dim", "attention_head_dim", "kv_channels"],
-    &["vocab_size", "padded_vocab_size"],
-    &["max_position_embeddings", "n_positions", "max_seq_len", "seq_length", "n_ctx",
-      "model_max_length"],
-    &["tie_word_embeddings", "tie_embedding", "tied_embeddings"],
-    &["intermediate_size", "n_inner", "ffn_hidden_size", "ffn_dim", "hidden_dim",
-      "ffn_config.ffn_hidden_size"],
-    &["intermediate_size_mlp", "dense_intermediate_size"],
-    &["hidden_act", "hidden_activation", "activation_function"],
-    &["layer_types", "layers_block_type"],
-    &["sliding_window", "sliding_window_size", "attention_chunk_size"],
-    &["sliding_window_pattern", "_sliding_window_pattern", "global_attn_every_n_layers"],
-    &["attn_layer_indices", "full_attn_idxs"],
-    &["num_experts", "num_local_experts", "n_routed_experts", "moe_num_experts",
-      "ffn_config.moe_num_experts", "moe.num_experts"],
-    &["num_experts_per_tok", "top_k_experts", "experts_per_token", "num_experts_per_token", "moe_k",
-      "moe_topk", "moe_top_k", "ffn_config.moe_top_k", "moe.num_experts_per_tok"],
-    &["moe_intermediate_size", "expert_intermediate_size", "expert_ffn_hidden_size",
-      "moe.expert_hidden_dim"],
-    &["n_shared_experts", "num_shared_experts", "num_shared_expert", "moe_num_shared_experts"],
-    &["shared_expert_intermediate_size", "shared_intermediate_size",
-      "moe_shared_expert_intermediate_size", "share_expert_dim"],
-    &["first_k_dense_replace", "num_dense_layers", "moe_layer_start_index"],
-    &["decoder_sparse_step", "interleave_moe_layer_step", "moe_layer_interval"],
-    &["index_head_dim", "indexer_head_dim"],
-    &["index_n_heads", "indexer_n_heads"],
-    &["index_topk", "indexer_budget"],
-    &["index_kpool", "indexer_compress_ratio"],
-    &["hc_mult", "hc_count"],
-    &["kda_num_heads", "linear_attn_config.num_heads", "linear_num_heads"],
-    &["kda_head_dim", "linear_attn_config.head_dim", "linear_head_dim"],
-    &["conv_kernel", "mamba_d_conv", "linear_conv_kernel_dim",
-      "linear_attn_config.short_conv_kernel_size"],
-    &["mamba_d_state", "ssm_state_size", "state_size"],
-    &["mamba_n_heads", "mamba_num_heads", "num_heads"],
-    &["mamba_d_head", "mamba_head_dim"],
-    &["mamba_n_groups", "n_groups"],
-    &["mamba_expand", "expand"],
-    &["mamba_dt_rank", "time_step_rank"],
-    &["num_nextn_predict_layers", "mtp_num_hidden_layers", "num_mtp_modules", "num_mtp_layers"],
-    &["quantization_config", "quantization", "compression_config"],
-    &["expert_dtype", "quantization_config.expert_dtype"],
-    &["torch_dtype", "dtype"],
-];
+use crate::import::{MAX_LAYERS, Refusal, Result};
 
 /// Where multimodal models keep their text model's settings.
 const WRAPPERS: [&str; 4] =
     ["text_config", "llm_config", "language_config", "thinker_config.text_config"];
 
 const MAX_COUNT: f64 = 1e10;
+const MOST_UNREAD_NAMED: usize = 12;
 
 /// What each `model_type` leaves unsaid: the defaults of its class in transformers, and traits of
 /// its code, such as `ffn_matrices`, that no config has a key for.
@@ -79,12 +30,17 @@ pub struct Keys<'a> {
     file: &'a Value,
     defaults: Option<&'a Value>,
     layer: usize,
+    asked: &'a Asked,
 }
 
+/// The keys that have been asked for, in the code's spelling.
+pub type Asked = RefCell<BTreeSet<String>>;
+
 impl<'a> Keys<'a> {
-    pub fn new(file: &'a Value, families: &'a Value) -> Self {
+    pub fn new(file: &'a Value, families: &'a Value, asked: &'a Asked) -> Self {
         let text_model = WRAPPERS.iter().find_map(|wrapper| find(file, wrapper));
-        let keys = Self { layer_overrides: None, text_model, file, defaults: None, layer: 0 };
+        let keys =
+            Self { layer_overrides: None, text_model, file, defaults: None, layer: 0, asked };
         let family = keys.family();
         let mut known = families.as_object().into_iter().flatten();
         let entry = known.find(|(names, _)| names.split(' ').any(|name| name == family));
@@ -96,7 +52,8 @@ impl<'a> Keys<'a> {
         let spellings = [format!("{layer}"), format!("{layer:02}"), format!("{layer:03}")];
         let layer_overrides = self
             .get("per_layer_config")
-            .and_then(|layers| spellings.iter().find_map(|index| layers.get(index)));
+            .and_then(|layers| spellings.iter().find_map(|index| layers.get(index)))
+            .or_else(|| self.list("block_configs")?.get(layer));
         Self { layer_overrides, layer, ..self }
     }
 
@@ -109,13 +66,28 @@ impl<'a> Keys<'a> {
     }
 
     pub fn get(self, key: &str) -> Option<&'a Value> {
-        let alone = [key];
-        let spellings = SPELLINGS.iter().find(|all| all[0] == key).map_or(&alone[..], |all| all);
+        if !self.asked.borrow().contains(key) {
+            self.asked.borrow_mut().insert(key.into());
+        }
+        let spellings = spellings::of(&key);
         let places = [self.layer_overrides, self.text_model, Some(self.file), self.defaults];
         places
             .into_iter()
             .flatten()
             .find_map(|place| spellings.iter().find_map(|spelling| find(place, spelling)))
+    }
+
+    /// The file's counts and lists that nothing has asked for, and that may describe weights.
+    pub fn unread(self) -> Vec<&'a str> {
+        let asked = self.asked.borrow();
+        let is_read = |name: &str| {
+            asked.iter().any(|key| spellings::of(&key.as_str()).contains(&name))
+                || spellings::is_beside_the_point(name)
+        };
+        let is_shaping = |value: &Value| value.as_u64() > Some(1) || value.get(0).is_some();
+        let settings = self.text_model.unwrap_or(self.file).as_object().into_iter().flatten();
+        let unread = settings.filter(|(name, value)| is_shaping(value) && !is_read(name));
+        unread.map(|(name, _)| name.as_str()).take(MOST_UNREAD_NAMED).collect()
     }
 
     pub fn has(self, key: &str) -> bool {
@@ -149,8 +121,13 @@ impl<'a> Keys<'a> {
 
     /// Whether a list of layer numbers names this layer; `None` without such a list.
     pub fn names_layer(self, key: &str) -> Option<bool> {
-        let layers = self.get(key)?.as_array()?;
-        Some(layers.iter().take(crate::import::MAX_LAYERS).any(|layer| *layer == self.layer))
+        let layers = self.get(key)?;
+        Some(match layers.as_str() {
+            Some(text) => {
+                text.split(',').take(MAX_LAYERS).any(|it| it.trim().parse() == Ok(self.layer))
+            }
+            None => layers.as_array()?.iter().take(MAX_LAYERS).any(|it| *it == self.layer),
+        })
     }
 
     pub fn count(self, key: &str) -> Result<Option<f64>> {

@@ -43,9 +43,13 @@ pub fn mixer(layer: &Layer) -> Result<Mixer> {
     if layer.keys.flag("parallel_mixers") {
         return Ok(Mixer::Both);
     }
+    if is_pruned(layer, "attention")? {
+        return Ok(Mixer::None);
+    }
     let Some(kind) = listed_kind(layer)? else { return implied_mixer(layer) };
     Ok(match kind {
-        "sliding_attention" | "chunked_attention" => {
+        "hybrid" if !layer.keys.has("mamba_d_state") => Mixer::Attention { window: None },
+        "sliding_attention" | "chunked_attention" | "hybrid_sliding" => {
             Mixer::Attention { window: window(layer.keys)? }
         }
         "linear_attention" | "mamba" | "conv" | "M" => Mixer::Recurrent,
@@ -58,11 +62,26 @@ pub fn mixer(layer: &Layer) -> Result<Mixer> {
 pub fn feed_forward(layer: &Layer, mixer: Mixer) -> Result<FeedForward> {
     Ok(match listed_kind(layer)? {
         Some("moe" | "E") => FeedForward::Routed,
+        _ if is_pruned(layer, "ffn")? => FeedForward::None,
         _ if mixer == Mixer::None => FeedForward::Dense,
-        _ if layer.keys.flag("one_part_layers") => FeedForward::None,
+        _ if has_one_part_layers(layer.keys) => FeedForward::None,
         _ if is_routed(layer)? => FeedForward::Routed,
         _ => FeedForward::Dense,
     })
+}
+
+/// Whether `block_configs` takes this part out of the layer, or puts one matrix in its place.
+fn is_pruned(layer: &Layer, part: &str) -> Result<bool> {
+    let is_set = |key| layer.keys.flag(&format!("{part}.{key}"));
+    let block = layer.keys.entry("block_configs")?;
+    Ok(block.is_some() && (is_set("no_op") || is_set("replace_with_linear")))
+}
+
+/// Where feed-forward networks are listed as layers of their own, the mixers have none.
+fn has_one_part_layers(keys: Keys) -> bool {
+    let kinds = keys.list("layer_types").unwrap_or_default();
+    keys.flag("one_part_layers")
+        || kinds.iter().take(MAX_LAYERS).any(|kind| kind == "mlp" || kind == "moe")
 }
 
 /// The layer's entry in `layer_types`, or its character in Nemotron's pattern.
@@ -131,7 +150,8 @@ fn window(keys: Keys) -> Result<Option<f64>> {
 fn is_routed(layer: &Layer) -> Result<bool> {
     let (keys, index) = (layer.keys, layer.index as f64);
     let has_experts = keys.count("num_experts")?.is_some_and(|experts| experts > 1.0);
-    if !has_experts || keys.switch("enable_moe_block") == Some(false) {
+    let is_off = ["enable_moe_block", "is_moe"].iter().any(|key| keys.switch(key) == Some(false));
+    if !has_experts || is_off {
         return Ok(false);
     }
     Ok(if let Some(kind) = keys.entry("mlp_layer_types")? {

@@ -10,15 +10,17 @@ mod json;
 mod keys;
 mod latent;
 mod layout;
+mod notes;
 mod recurrent;
 mod rules;
+mod spellings;
 mod storage;
 mod tables;
 mod tally;
 
 use super::{Imported, Refusal, Result, text};
 use crate::catalog::{Experts, Recurrent, Shape};
-use keys::Keys;
+use keys::{Asked, Keys};
 use layout::Mixer;
 use tally::{Class, Layer, Tally};
 
@@ -30,8 +32,8 @@ const WANTED: &str = "a model's config.json";
 /// Works out a model from the contents of its `config.json`.
 pub fn read(bytes: &[u8]) -> Result<Imported> {
     let file = json::parse(&text::decode(bytes, WANTED, MAX_BYTES)?)?;
-    let families = keys::families();
-    let keys = Keys::new(&file, &families);
+    let (families, asked) = (keys::families(), Asked::default());
+    let keys = Keys::new(&file, &families, &asked);
     refuse_other_files(keys)?;
 
     let mut tally = Tally::default();
@@ -41,13 +43,14 @@ pub fn read(bytes: &[u8]) -> Result<Imported> {
     }
     tables::add(keys, layers, &mut tally)?;
 
-    let mut notes = assumptions(keys)?;
+    let mut notes = notes::assumptions(keys)?;
     let stored = storage::read(keys, &tally.modules, &mut notes)?;
     let mut shape = shape(keys, layers, tally)?;
     if let (Some(experts), Some(stored)) = (&mut shape.experts, &stored) {
         experts.native_bits = storage::native_expert_bits(keys, stored);
     }
     shape.check().map_err(Refusal::Impossible)?;
+    notes.extend(notes::unread_keys(keys));
     Ok(Imported { name: name(keys), shape, stored, notes })
 }
 
@@ -69,7 +72,7 @@ fn refuse_other_files(keys: Keys) -> Result<()> {
         "an encoder that writes no text"
     } else if family.contains("rwkv") {
         "an RWKV model (its GGUF file can be read)"
-    } else if keys.has("block_configs") {
+    } else if keys.has("block_configs") && !keys.flag("pruned_layers") {
         "layers set one by one in `block_configs` (its GGUF file can be read)"
     } else {
         return Ok(());
@@ -89,6 +92,11 @@ fn add_layer(layer: &mut Layer) -> Result<()> {
         Mixer::None => layer.tally.bare_layers += 1.0,
     }
     feed_forward::add(layer, layout::feed_forward(layer, mixer)?)?;
+    for part in ["attention", "ffn"] {
+        if layer.keys.flag(&format!("{part}.replace_with_linear")) {
+            layer.linear(&format!("{part}.linear"), layer.hidden, layer.hidden);
+        }
+    }
     layer.unquantised("norms", 2.0 * layer.hidden);
     add_hyper_connections(layer)
 }
@@ -130,34 +138,4 @@ fn name(keys: Keys) -> Option<String> {
     let path = keys.text("_name_or_path")?.trim_end_matches('/');
     let name = text::excerpt(path.rsplit(['/', '\\']).next()?);
     name.contains(char::is_alphabetic).then_some(name)
-}
-
-fn assumptions(keys: Keys) -> Result<Vec<String>> {
-    let mut notes = Vec::new();
-    if !keys.is_familiar() {
-        let family = match keys.family() {
-            "" => "The file names no `model_type`".to_owned(),
-            family => format!("The family \"{}\" is unfamiliar", text::excerpt(family)),
-        };
-        notes.push(format!(
-            "{family}, so it was read as a usual transformer with feed-forward networks of {} \
-             matrices. Parts that no usual key describes are not counted.",
-            feed_forward::matrices(keys)?
-        ));
-        let guesses = [
-            ("tie_word_embeddings", "the input table was taken to be the output head too"),
-            ("num_key_value_heads", "every head was taken to have its own keys and values"),
-            ("head_dim", "the head size was taken as the hidden size ÷ the heads"),
-            ("intermediate_size", "the feed-forward width was taken as 4 × the hidden size"),
-        ];
-        let made = guesses.into_iter().filter(|(key, _)| !keys.has(key));
-        notes.extend(made.map(|(key, guess)| format!("Without `{key}`, {guess}.")));
-    }
-    if keys.has("vision_config") || keys.has("audio_config") {
-        notes.push("Only the text model is counted, without its vision or audio parts.".into());
-    }
-    if keys.size("num_nextn_predict_layers")?.is_some() {
-        notes.push("The draft (MTP) layers are not counted: they load only to speculate.".into());
-    }
-    Ok(notes)
 }

@@ -5,19 +5,23 @@ use super::record::{Record, push_latest};
 
 const MAX_COLUMNS: usize = 128;
 const MAX_LINE_BYTES: usize = 4096;
+const MAX_ROW_LINES: usize = 4;
 
 pub fn rows(text: &str) -> Vec<Record<'_>> {
     let mut rows = Vec::new();
     let mut header: Option<Header> = None;
-    for line in text.lines().filter(|line| line.len() <= MAX_LINE_BYTES) {
+    let mut rest = text;
+    while !rest.is_empty() {
+        let mut line = &rest[..rest.find('\n').unwrap_or(rest.len())];
         if let Some(next) = Header::new(line) {
             header = Some(next);
-            continue;
-        }
-        let under_header = header.as_ref().and_then(|header| header.row(line));
-        if let Some(row) = under_header.or_else(|| loose_row(line)) {
+        } else if let Some((row, lines)) = header.as_ref().and_then(|header| header.row_in(rest)) {
+            push_latest(&mut rows, row);
+            line = lines;
+        } else if let Some(row) = loose_row(line) {
             push_latest(&mut rows, row);
         }
+        rest = rest.get(line.len() + 1..).unwrap_or_default();
     }
     rows
 }
@@ -30,7 +34,7 @@ struct Header<'a> {
 impl<'a> Header<'a> {
     fn new(line: &'a str) -> Option<Self> {
         const RATES: [&str; 3] = ["avg_ts", "t/s", "S_TG t/s"];
-        if !line.contains(['_', '/']) {
+        if line.len() > MAX_LINE_BYTES || !line.contains(['_', '/']) {
             return None;
         }
         ['|', '\t', ';', ','].into_iter().find_map(|delimiter| {
@@ -40,6 +44,18 @@ impl<'a> Header<'a> {
             (has_rate && (2..=MAX_COLUMNS).contains(&names.len()))
                 .then_some(Self { delimiter, names })
         })
+    }
+
+    /// The row that opens `text`, and the lines that it takes: a quoted cell may hold line breaks.
+    fn row_in(&self, text: &'a str) -> Option<(Record<'a>, &'a str)> {
+        let ends = text.match_indices('\n').map(|(end, _)| end).chain([text.len()]);
+        let mut spans = ends
+            .take(MAX_ROW_LINES)
+            .take_while(|end| *end <= MAX_LINE_BYTES)
+            .map(|end| &text[..end]);
+        let is_closed = |lines: &&str| lines.matches('"').count().is_multiple_of(2);
+        let lines = if self.delimiter == '|' { spans.next() } else { spans.find(is_closed) }?;
+        Some((self.row(lines)?, lines))
     }
 
     /// A row with too few cells was cut, and one with too many is not this table's.
@@ -67,7 +83,7 @@ fn cells(line: &str, delimiter: char) -> Vec<&str> {
 /// A llama-bench row without its header or its bars, known by the test's name before the rate.
 fn loose_row(line: &str) -> Option<Record<'_>> {
     const GAPS: [char; 3] = ['|', ' ', '\t'];
-    let start = test_position(line)?;
+    let start = test_position(line).filter(|_| line.len() <= MAX_LINE_BYTES)?;
     let (settings, rest) = line.split_at(start);
     let deviation = rest.find(['±', '\u{fffd}']).or(rest.find("+/-")).or(rest.find("+-"))?;
     let (test, rate) = rest[..deviation].trim_end_matches([' ', 'Â']).rsplit_once(GAPS)?;
