@@ -27,11 +27,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     // A second source is a record of the checking, which the page does not link to.
     catalog.devices.iter_mut().for_each(|device| device.source.urls.truncate(1));
     pack("catalog", &catalog)?;
-    let mut evidence: (Vec<records::Measurement>, Vec<records::Credit>, records::Accuracy) =
-        (read("measurements")?, read("sources")?, read("accuracy")?);
-    // Only the tests need the sizes of the files, and they read the JSON.
-    evidence.0.iter_mut().for_each(|run| run.file_gb = None);
-    pack("evidence", &evidence)?;
+    let mut runs: Vec<records::Measurement> = read("measurements")?;
+    let mut values = Vec::new();
+    for run in &mut runs {
+        values.push(std::mem::take(&mut run.value));
+        // Only the tests need the sizes of the files, and they read the JSON.
+        run.file_gb = None;
+    }
+    let (credits, accuracy) = (read("sources")?, read("accuracy")?);
+    pack("evidence", &records::Packed { runs, values, credits, accuracy })?;
     pack("constants", &read::<constants::Constants>("constants")?)
 }
 

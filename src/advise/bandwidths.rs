@@ -32,7 +32,7 @@ pub fn table(settings: &Settings, setup: &Setup) -> Table {
     let rows = bandwidths.iter().filter(|_| setup.machine.is_some()).filter_map(row).collect();
     Table::new(
         "Same setup, other memory speeds",
-        &["GB/s", "About as much as", "Ceiling, tok/s", "Writes, tok/s", "Reply"],
+        &["GB/s", "A device with about that", "Ceiling, tok/s", "Writes, tok/s", "Reply"],
         rows,
     )
 }

@@ -107,9 +107,9 @@ pub fn launch_price(setup: &Setup) -> Option<String> {
         .cards
         .iter()
         .map(|card| Some(card.preset?.launch_usd? * card.count));
-    prices.sum::<Option<f64>>().map(|usd| {
-        format!("At launch it cost ${}, which may be far from today’s price.", count(usd))
-    })
+    prices
+        .sum::<Option<f64>>()
+        .map(|usd| format!("The launch price was ${}, which may be far from today’s.", count(usd)))
 }
 
 fn time_a_request(setup: &Setup, estimate: &Estimate) -> Option<Seconds> {

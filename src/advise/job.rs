@@ -1,14 +1,15 @@
 //! A whole job: a chat that grows turn by turn, or a pile of documents.
 
 use super::doing;
-use crate::estimate::Room;
+use crate::estimate::{Estimate, Room};
 use crate::print::{count, counted, duration};
-use crate::report::{Row, Table, words};
+use crate::report::words::{self, Verdict};
+use crate::report::{Row, Table};
 use crate::setup::{Arrivals, Setup, Work};
 use crate::units::Seconds;
 
 /// A longer job is worked out at this many turns, and the smooth curve between them is summed.
-const MOST_TURNS_WORKED_OUT: f64 = 25.0;
+const MOST_TURNS_WORKED_OUT: f64 = 40.0;
 /// The most chats that llama.cpp and, by default, vLLM serve at once.
 const LARGEST_BATCH: f64 = 256.0;
 
@@ -60,6 +61,33 @@ impl Jobs {
             setup.work.documents.map(|_| bulk.as_ref().map_or(NO_BULK.into(), Bulk::summary));
         Self { conversation, bulk, summaries: of_turns.into_iter().chain(of_bulk).collect() }
     }
+
+    /// The time for the chat or, where there is none, for the documents.
+    pub fn total(&self) -> Option<Seconds> {
+        self.conversation.as_ref().map(|job| job.total).or(self.bulk.map(|job| job.total))
+    }
+
+    pub fn stops_at(&self) -> Option<f64> {
+        self.conversation.as_ref()?.stops_at
+    }
+}
+
+/// The verdict on the whole job where there is one that can start, and otherwise on one request.
+pub fn verdict(setup: &Setup, estimate: &Estimate) -> Verdict {
+    let (jobs, (headline, rest)) = (Jobs::new(setup), words::verdict(setup, estimate));
+    let can_start = estimate.fits() != Some(false);
+    match (&jobs.conversation, jobs.bulk) {
+        (Some(chat), _) if can_start => {
+            let (headline, rest) = chat.verdict();
+            let scope = "The figures below are for the first turn.".into();
+            (headline, [&[rest], &jobs.summaries[1..], &[scope]].concat().join(" "))
+        }
+        (None, Some(bulk)) if can_start => {
+            let ((headline, rest), batch) = (bulk.verdict(), count(setup.work.batch));
+            (headline, format!("{rest} The figures below are for one round of {batch}."))
+        }
+        _ => (headline, [vec![rest], jobs.summaries].concat().join(" ")),
+    }
 }
 
 impl Conversation {
@@ -105,15 +133,35 @@ impl Conversation {
     }
 
     fn summary(&self) -> String {
-        let turns = self.turns.last().map_or(0.0, |turn| turn.number);
+        words::joined(self.verdict())
+    }
+
+    fn verdict(&self) -> Verdict {
+        let turns = counted(self.length(), "turn");
         let (total, uncached) = (duration(self.total), duration(self.total_uncached));
-        let stop =
-            self.stops_at.map(|turn| format!(" The chat stops fitting at turn {}.", count(turn)));
-        format!(
-            "{} take {total} with the prompt cache, and {uncached} without it.{}",
-            counted(turns, "turn"),
-            stop.unwrap_or_default()
-        )
+        match self.stops_at {
+            Some(turn) => (
+                format!("The chat stops fitting at turn {}.", count(turn)),
+                format!(
+                    "If they fitted, {turns} would take {total}, or {uncached} without the prompt cache."
+                ),
+            ),
+            None => (
+                format!("{turns} take {total}."),
+                format!("Without the prompt cache they would take {uncached}."),
+            ),
+        }
+    }
+
+    fn length(&self) -> f64 {
+        self.turns.last().map_or(0.0, |turn| turn.number)
+    }
+
+    /// Says so where the table leaves turns out.
+    pub fn sampling(&self) -> Option<String> {
+        let (shown, all) = (self.turns.len() as f64, self.length());
+        (shown < all)
+            .then(|| format!("These are {shown} of the {} turns, evenly spread.", count(all)))
     }
 
     pub fn table(&self) -> Table {
@@ -172,10 +220,17 @@ impl Bulk {
     }
 
     fn summary(&self) -> String {
-        let (documents, batch) = (counted(self.documents, "document"), count(self.batch));
+        words::joined(self.verdict())
+    }
+
+    fn verdict(&self) -> Verdict {
         let (total, alone) = (duration(self.total), duration(self.one_at_a_time));
-        format!(
-            "{documents}: {total} at the best batch that fits, {batch} at once. One at a time, {alone}."
+        let batch = count(self.batch);
+        (
+            format!("{}: {total} in all.", counted(self.documents, "document")),
+            format!(
+                "That is at the best batch that fits, {batch} at once. One at a time, {alone}."
+            ),
         )
     }
 }

@@ -55,9 +55,11 @@ fn ranked<T>(keyed: Vec<(f64, T)>) -> Vec<T> {
     order.into_iter().filter_map(|index| items[index].take()).collect()
 }
 
-/// Kept apart from `ranked`, so that the browser loads one sort and not one for each type.
+/// For a few hundred keys, inserting is as quick as sorting, and a small part of the code to load.
 fn order(keys: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..keys.len()).collect();
-    order.sort_unstable_by(|a, b| keys[*a].total_cmp(&keys[*b]).then(a.cmp(b)));
+    let mut order: Vec<usize> = Vec::with_capacity(keys.len());
+    for (index, key) in keys.iter().enumerate() {
+        order.insert(order.partition_point(|earlier| keys[*earlier] <= *key), index);
+    }
     order
 }

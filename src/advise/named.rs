@@ -76,7 +76,7 @@ pub fn offer(run: &Run, settings: &Settings) -> Option<Offer> {
             Value::Model(model) => model.name.clone(),
             Value::Quant(quant) => quant.name.clone(),
             Value::Devices(devices) => devices[0].short_name().into(),
-            _ => format!("{}={value}", key.name()),
+            _ => value.describe(*key),
         })
     };
     let said: Vec<String> = changes.iter().filter_map(said).collect();

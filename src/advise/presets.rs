@@ -1,10 +1,10 @@
 //! What a search box offers, and what choosing each offer changes.
 
 use super::fixes::choosing_quant;
-use crate::catalog::{self, Backend, Catalog, Device, Model, Workload};
+use crate::catalog::{self, Backend, Catalog, Device, Engine, Model, Preset, Workload};
 use crate::print::{count, rough};
 use crate::scenario::{Changes, Key, Reading, Settings, Value};
-use crate::setup::Software;
+use crate::setup::{Setup, Software};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer {
@@ -59,9 +59,14 @@ pub fn offers(key: Key, text: &str, settings: &Settings) -> Vec<Offer> {
 pub fn rivals(text: &str, first: &Settings) -> Vec<Offer> {
     let runtime = Software::new(first).runtime;
     let machines = devices(text, &|device| {
-        let kept = Some(runtime).filter(|runtime| runtime.supports(Backend::usual_for(device)));
-        Changes::of(Key::Device, device)
-            .and_maybe(Key::Runtime, kept.map(|runtime| runtime.id().into()))
+        let chosen = Changes::of(Key::Device, device);
+        if runtime.supports(Backend::usual_for(device)) {
+            return chosen.and(Key::Runtime, runtime.id());
+        }
+        // The machine gets the usual runtime, and so needs a quant that suits that one.
+        let suits =
+            matches!(first.get(Key::Quant), Some(Value::Quant(it)) if it.suits(Engine::Gguf));
+        if suits { chosen } else { chosen.without(Key::Quant) }
     });
     let copy = Offer {
         name: "A copy".into(),
@@ -82,13 +87,19 @@ pub fn rivals(text: &str, first: &Settings) -> Vec<Offer> {
 /// A new preset for `key`, which keeps the inputs that are not about the old one.
 pub fn choosing(key: Key, value: Value, settings: &Settings) -> Changes {
     let is_kept = |other: Key| match key {
-        Key::Model => other == Key::Quant,
+        Key::Model => other == Key::Quant && has_chosen_quant(settings),
         _ => key.governs(other) && !OF_THE_DEVICE.contains(&other),
     };
     let is_mixed = matches!(&value, Value::Devices(devices) if devices.len() > 1);
     let kept =
         settings.iter().filter(|(other, _)| is_kept(*other) && !(is_mixed && *other == Key::Gpus));
     kept.fold(Changes::of(key, value), |changes, (key, value)| changes.and(*key, value.clone()))
+}
+
+/// Whether the quant is another than the model's usual one, which the next model would not share.
+fn has_chosen_quant(settings: &Settings) -> bool {
+    let usual = Setup::new(&settings.only(|key| key != Key::Quant)).ok();
+    usual.and_then(|setup| setup.value(Key::Quant)).as_ref() != settings.get(Key::Quant)
 }
 
 /// The lengths of a kind of work, with the rest of the work put back to its defaults.
@@ -125,42 +136,60 @@ fn of_model(model: &'static Model, settings: &Settings) -> Offer {
     }
 }
 
-/// "64 GB Mac Studio" offers the Mac Studios that are sold with 64 GB, in that size.
+/// "64 GB Mac Studio" offers the Mac Studios that are sold with 64 GB, in that size, and "2x3090"
+/// offers two of that card.
 fn devices(text: &str, choose: &dyn Fn(&'static Device) -> Changes) -> Vec<Offer> {
-    let known = &Catalog::bundled().devices;
-    let offer = |device: &'static Device, size: Option<f64>| {
-        let sizes: Vec<String> = size
-            .map_or_else(|| device.memory_gb.clone(), |gb| vec![gb])
-            .into_iter()
-            .map(count)
-            .collect();
+    let lower = text.to_ascii_lowercase();
+    let (number, text) = with_count(&lower);
+    let offer = |(device, size): (&'static Device, Option<f64>)| {
+        let sizes = size.map_or_else(|| device.memory_gb.clone(), |gb| vec![gb]);
+        let sizes: Vec<String> = sizes.into_iter().map(count).collect();
         let detail =
             format!("{} GB, {} GB/s", sizes.join("/"), count(device.bandwidth_gbs.round()));
-        Offer {
-            name: device.short_name().into(),
-            detail,
-            changes: choose(device).and_maybe(Key::Vram, size.map(Value::from)),
+        let changes = choose(device).and_maybe(Key::Vram, size.map(Value::from));
+        let name = device.short_name();
+        match number {
+            Some(gpus) => {
+                let changes = changes.and(Key::Gpus, f64::from(gpus));
+                Offer { name: format!("{gpus} × {name}"), detail, changes }
+            }
+            None => Offer { name: name.into(), detail, changes },
         }
     };
-    let lower = text.to_ascii_lowercase();
-    let words: Vec<&str> = lower.split(' ').filter(|word| *word != "gb").collect();
-    let sized = words.iter().enumerate().flat_map(|(place, word)| {
-        let size = word.trim_end_matches("gb").parse::<u16>().ok().map(f64::from);
+    let plain = catalog::search(&Catalog::bundled().devices, text);
+    // A bare number is likelier a part of a name, as in "Pi 5" or "M4 Max 32", where one has it so.
+    let is_a_name = !text.contains("gb")
+        && plain
+            .iter()
+            .flat_map(|device| device.names())
+            .any(|name| catalog::fold(name).contains(&catalog::fold(text)));
+    let plain = plain.into_iter().map(|device| (device, None)).collect();
+    let (mut first, mut second) =
+        if is_a_name { (plain, sized(text)) } else { (sized(text), plain) };
+    second.retain(|(device, _)| first.iter().all(|(earlier, _)| earlier != device));
+    first.append(&mut second);
+    first.into_iter().map(offer).collect()
+}
+
+/// Parts "2x3090" or "dual 3090" into the count and the rest.
+fn with_count(text: &str) -> (Option<u8>, &str) {
+    let dual = text.strip_prefix("dual ").map(|rest| ("2", rest));
+    let parts = dual.or_else(|| text.split_once(['x', '×']));
+    let counted = parts.and_then(|(number, rest)| Some((number.trim().parse().ok()?, rest.trim())));
+    counted
+        .filter(|(number, _)| *number > 0)
+        .map_or((None, text), |(number, rest)| (Some(number), rest))
+}
+
+/// The devices that match when one of the words is taken as their memory.
+fn sized(text: &str) -> Vec<(&'static Device, Option<f64>)> {
+    let words: Vec<&str> = text.split(' ').filter(|word| *word != "gb").collect();
+    let mut found = Vec::new();
+    for (place, word) in words.iter().enumerate() {
+        let Ok(gb) = word.trim_end_matches("gb").parse::<u16>().map(f64::from) else { continue };
         let rest = [&words[..place], &words[place + 1..]].concat().join(" ");
-        let found = size.map(|_| catalog::search(known, &rest)).unwrap_or_default();
-        found
-            .into_iter()
-            .filter(move |device| size.is_some_and(|gb| device.memory_gb.contains(&gb)))
-            .map(move |device| offer(device, size))
-    });
-    let plain: Vec<Offer> =
-        catalog::search(known, text).into_iter().map(|device| offer(device, None)).collect();
-    // A bare number is likelier a part of a name, as in "Pi 5" or "M4 Max 32", where one has it.
-    let sized: Vec<Offer> = sized.collect();
-    let (first, second) = if lower.contains("gb") { (sized, plain) } else { (plain, sized) };
-    let others: Vec<Offer> = second
-        .into_iter()
-        .filter(|offer| first.iter().all(|earlier| earlier.name != offer.name))
-        .collect();
-    [first, others].concat()
+        let named = catalog::search(&Catalog::bundled().devices, &rest).into_iter();
+        found.extend(named.filter(|it| it.memory_gb.contains(&gb)).map(|it| (it, Some(gb))));
+    }
+    found
 }

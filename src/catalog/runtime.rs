@@ -77,7 +77,7 @@ impl Runtime {
     /// Whether it is commonly run on this backend.
     pub fn supports(self, backend: Backend) -> bool {
         match self {
-            Self::Mlx => matches!(backend, Backend::Metal | Backend::Cuda),
+            Self::Mlx => backend == Backend::Metal,
             Self::TensorRt => backend == Backend::Cuda,
             Self::Vllm | Self::Sglang => {
                 matches!(backend, Backend::Cuda | Backend::Rocm | Backend::Sycl)

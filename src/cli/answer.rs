@@ -67,7 +67,7 @@ impl Answer {
         let mut first = one(0);
         first.notices.splice(0..0, link_notices);
         let comparison = (setups.len() > 1).then(|| Comparison {
-            verdict: joined(compare::verdict(&setups)),
+            verdict: words::joined(compare::verdict(&setups)),
             flip_prompt: compare::flip(&setups).map(|flip| flip.prompt),
         });
         Ok(Self {
@@ -91,7 +91,7 @@ impl OneSetup {
             .any(|key| settings.has(key));
         Self {
             setup: setup.describe(),
-            verdict: joined(words::verdict(setup, &estimate)),
+            verdict: words::joined(words::verdict(setup, &estimate)),
             figures: Figures::new(setup, &estimate),
             crossover_prompt: charts::crossover(setup),
             notices: notices(settings, setup, &estimate),
@@ -142,8 +142,4 @@ fn tables(settings: &Settings, setups: &[Setup], first: &OneSetup) -> Vec<Table>
         wants_bandwidths.then(|| bandwidths::table(settings, setup)),
     ];
     optional.into_iter().flatten().chain(of_view).collect()
-}
-
-fn joined((headline, rest): (String, String)) -> String {
-    format!("{headline} {rest}").trim_end().into()
 }

@@ -1,7 +1,7 @@
 //! What a setup allocates, pool by pool, against what each pool really offers.
 
 use super::placement::{self, Holding, Placement};
-use super::working::{Gibibytes, Params, Topic, Working};
+use super::working::{Gibibytes, Params, Share, Topic, Working};
 use crate::catalog::{Backend, Cache, Engine, Runtime};
 use crate::setup::{Card, Machine, Model, Setup};
 use crate::units::{Bytes, GIB, MIB};
@@ -78,6 +78,15 @@ impl Memory {
         working.step("Weights", "{parameters} × {bits} ÷ 8", &inputs, model.weights());
         for pool in self.shown() {
             let name = if pool.card.is_system_ram { "System RAM used" } else { "Memory used" };
+            let share = Share(pool.weights / model.weights());
+            if share.0 < 0.999 {
+                let formula = if self.shown().count() == 1 {
+                    "{weights} × {share left without the tables that stay in RAM or on disk}"
+                } else {
+                    "{weights} × {share in this pool}"
+                };
+                working.step("Weights held", formula, &[&model.weights(), &share], pool.weights);
+            }
             let parts = [&pool.weights as _, &pool.kv as _, &pool.state as _, &pool.buffers as _];
             working.step(
                 name,

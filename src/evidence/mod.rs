@@ -7,6 +7,7 @@ pub use records::{Accuracy, Credit, Measure, Measurement, Score, Scores};
 use crate::estimate::{Constants, Estimate};
 use crate::scenario::{Problem, Reading};
 use crate::setup::Setup;
+use records::Packed;
 
 pub struct Evidence {
     pub runs: Vec<(Measurement, Setup)>,
@@ -15,14 +16,12 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub(crate) fn new(
-        (runs, credits, accuracy): (Vec<Measurement>, Vec<Credit>, Accuracy),
-    ) -> Self {
-        let with_setup = |run: Measurement| {
+    pub(crate) fn new(Packed { runs, values, credits, accuracy }: Packed) -> Self {
+        let unpacked = |(run, value): (Measurement, f32)| {
             let Ok(setup) = run.setup() else { unreachable!("the calibration has read every run") };
-            (run, setup)
+            (Measurement { value, ..run }, setup)
         };
-        Self { runs: runs.into_iter().map(with_setup).collect(), credits, accuracy }
+        Self { runs: runs.into_iter().zip(values).map(unpacked).collect(), credits, accuracy }
     }
 }
 

@@ -2,6 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
+/// All of it, as the build packs it. The runs' values stand apart, so that the rest gzips well.
+#[derive(Deserialize, Serialize)]
+pub struct Packed {
+    pub runs: Vec<Measurement>,
+    pub values: Vec<f32>,
+    pub credits: Vec<Credit>,
+    pub accuracy: Accuracy,
+}
+
 /// A row of `data/measurements.json` or `data/speculation.json`.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Measurement {

@@ -6,6 +6,7 @@ use crate::scenario::{Key, number};
 const SHARED_AMONG: [&str; 5] = [" across ", " over ", " for ", " with ", " among "];
 const READING: [&str; 4] = ["reading", "prefill", "prompt", "pp"];
 const WRITING: [&str; 4] = ["writing", "decode", "generation", "tg"];
+const RATES: [&str; 6] = ["tokens per second", "tokens/sec", "tokens/s", "tok/s", "t/s", "tps"];
 const USERS: [&str; 5] = ["users", "user", "chats", "streams", "requests"];
 
 /// `None` where the text is no such thing, and may be a log. The error is a sentence.
@@ -31,6 +32,26 @@ pub fn read(text: &str) -> Option<Result<Run, String>> {
         chats: Some(chats).filter(|chats| *chats > 1.0),
         ..Run::default()
     }))
+}
+
+/// The one speed in a sentence such as "I get 41.6 tok/s on my 3090". A log's line may look like
+/// one, so this is for text that has no log in it.
+pub fn in_sentence(text: &str) -> Option<Run> {
+    let lower = Some(text.trim()).filter(|text| !text.contains('\n'))?.to_ascii_lowercase();
+    let text = RATES.iter().fold(lower, |text, unit| text.replace(unit, " @ "));
+    let words: Vec<&str> = text
+        .split_whitespace()
+        .map(|word| word.trim_matches(['.', ',', '~', '(', ')', '!', '?']))
+        .collect();
+    let before = |names: &[&str]| -> Vec<&str> {
+        words.windows(2).filter(|pair| names.contains(&pair[1])).map(|pair| pair[0]).collect()
+    };
+    let [speed] = before(&["@"])[..] else { return None };
+    // A sentence may well name the prompt's length beside a writing speed.
+    let is_reading = words.iter().any(|word| *word != "prompt" && READING.contains(word));
+    let phase = if is_reading || text.contains("prompt processing") { "reading" } else { "" };
+    let users = before(&USERS).into_iter().find(|word| word.parse::<u32>().is_ok()).unwrap_or("1");
+    read(&format!("{phase} {speed} across {users}"))?.ok()
 }
 
 /// The text without one of these words before or after it.

@@ -24,12 +24,13 @@ impl Evidence {
             median(unseen.reading)
         );
         let method = format!(
-            "That is over {} published runs, each predicted with its device left out of the fit. {} of writing speeds and {} of reading speeds lay inside the likely range. The rule of thumb is off by {} and {}.",
+            "That is over {} published runs, each predicted with its device left out of the fit. {} of writing speeds and {} of reading speeds lay inside the likely range. The rule of thumb is off by {} and {}. Another {} runs time whole requests.",
             unseen.phase_runs(),
             inside(unseen.writing),
             inside(unseen.reading),
             median(rule_of_thumb.writing),
             median(rule_of_thumb.reading),
+            self.runs.len() - unseen.phase_runs(),
         );
         (headline, method)
     }
@@ -79,10 +80,10 @@ impl Evidence {
                 "Family",
                 "Writing runs",
                 "Median",
-                "9 in 10 under",
+                "90th percentile",
                 "Reading runs",
                 "Median",
-                "9 in 10 under",
+                "90th percentile",
             ],
             rows,
         )

@@ -85,7 +85,9 @@ fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
 fn usable_memory(card: &Card) -> &'static str {
     match card.backend {
         Backend::Metal => "macOS is taken to lend the GPU 74% to 84% of its memory, by size.",
-        _ if card.class.is_card() => "Nothing else is taken to use the card, beyond the driver.",
+        _ if card.class.is_card() => {
+            "This assumes that only the model and the driver use the card."
+        }
         _ => "The system is taken to keep a quarter of the memory, up to 6 GB.",
     }
 }

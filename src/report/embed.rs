@@ -24,7 +24,7 @@ pub fn script(site: &str) -> String {
     format!(r#"<script src="{}embed.js" async></script>"#, escaped(folder))
 }
 
-/// A height in pixels that suits the view in a column 680 pixels wide.
+/// A height in pixels for the view. That of the answer is enough for a phone too.
 pub fn height(scenario: &Scenario) -> usize {
     let inputs = match scenario.first.get(Key::Editable) {
         Some(Value::Keys(keys)) => keys.len(),
@@ -35,9 +35,10 @@ pub fn height(scenario: &Scenario) -> usize {
         Some("working") => 860,
         Some("table") => 640,
         Some("full") => 900,
-        _ => 420,
+        _ if scenario.others.is_empty() => 520,
+        _ => 320 + 85 * scenario.setup_count(),
     };
-    view + 80 * inputs.div_ceil(3)
+    view + 70 * inputs.div_ceil(2) + if scenario.first.has(Key::Title) { 35 } else { 0 }
 }
 
 fn escaped(text: &str) -> String {

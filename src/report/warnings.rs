@@ -2,7 +2,7 @@
 
 use crate::advise::fixes::{choosing_quant, usual_quants};
 use crate::catalog::{CacheKind, Engine, Quant, Runtime};
-use crate::estimate::{Estimate, placement};
+use crate::estimate::{Estimate, Memory, placement};
 use crate::print::{count, gib, percent, tokens};
 use crate::scenario::{Changes, Key, Settings};
 use crate::setup::{Basis, Machine, Model, Setup, Split};
@@ -124,7 +124,7 @@ impl Check<'_> {
         }
         if !self.machine.cards.iter().all(|card| software.runtime.supports(card.backend)) {
             let text = format!(
-                "{runtime} is not known to run on {}. The figures are borrowed from other hardware.",
+                "{runtime} is not usually run on {}. The figures are borrowed from other hardware.",
                 card.backend.name()
             );
             self.offer(text, "Use llama.cpp", Changes::of(Key::Runtime, Runtime::LlamaCpp.id()));
@@ -179,21 +179,27 @@ impl Check<'_> {
         let (software, runtime) = (&self.setup.software, self.setup.software.runtime.name());
         let is_asked = software.sends_any_to_ram(self.model);
         let can_offload = placement::can_offload(self.machine, software);
+        let none = Changes::default().without(Key::GpuLayers).without(Key::CpuMoe);
         if is_asked && !can_offload {
             let text = if self.machine.cards[0].class.is_card() {
                 format!("Offload is not modelled for {runtime}, and is left out.")
             } else {
                 "This machine has one pool of memory, so there is nowhere to offload to.".into()
             };
-            self.offer(
-                text,
-                "Clear it",
-                Changes::default().without(Key::GpuLayers).without(Key::CpuMoe),
-            );
+            self.offer(text, "Clear it", none);
         } else if software.cpu_moe > 0.0 && self.model.shape.experts.is_none() {
             self.warn("This model has no experts to put in RAM.");
+        } else if is_asked && self.fits_without_offload() {
+            self.offer("All of this model would fit on the card.".into(), "Stop offloading", none);
         } else if can_offload && !is_asked && estimate.fits() == Some(false) {
             self.warn(format!("Left to itself, {runtime} would spill into system RAM and run far slower than this."));
         }
+    }
+
+    fn fits_without_offload(&self) -> bool {
+        let mut setup = self.setup.clone();
+        (setup.software.gpu_layers, setup.software.cpu_moe) = (None, 0.0);
+        setup.work = setup.work.last_turn();
+        Memory::new(&setup).and_then(|memory| memory.fits()) == Some(true)
     }
 }

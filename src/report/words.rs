@@ -1,6 +1,6 @@
 //! The answer in plain sentences.
 
-use crate::estimate::{Estimate, Memory, Phase, Pool, Room, WORDS_A_TOKEN};
+use crate::estimate::{Estimate, Memory, Phase, Pool, Room, Spent, WORDS_A_TOKEN};
 use crate::print::{self, duration, gib, rough};
 use crate::setup::Setup;
 use crate::units::{Seconds, Speed};
@@ -8,8 +8,26 @@ use crate::units::{Seconds, Speed};
 /// What stands where a figure cannot be had.
 pub const UNKNOWN: &str = "–";
 
-/// The headline, and a sentence that follows it.
-pub fn verdict(setup: &Setup, estimate: &Estimate) -> (String, String) {
+const NO_READING_SPEED: &str =
+    "The wait for the first token is unknown without a compute figure or a reading speed.";
+
+/// A headline, and what follows it.
+pub type Verdict = (String, String);
+
+pub fn joined((headline, rest): Verdict) -> String {
+    format!("{headline} {rest}").trim_end().into()
+}
+
+/// What the verdict answers.
+pub fn question(setups: &[Setup]) -> String {
+    match setups {
+        [only] => format!("How fast is {}?", only.describe()),
+        _ => format!("Which is fastest, with {}?", setups[0].work.describe()),
+    }
+}
+
+/// For one request.
+pub fn verdict(setup: &Setup, estimate: &Estimate) -> Verdict {
     let overflowing =
         estimate.memory.as_ref().map(Memory::tightest).filter(|pool| pool.fits() == Some(false));
     match overflowing {
@@ -51,17 +69,31 @@ fn limit(setup: &Setup, estimate: &Estimate) -> String {
     let Some(reply) = estimate.reply else {
         return "Give a writing speed to see the whole wait.".into();
     };
-    let (name, phase) = match estimate.total {
-        _ if setup.work.to_read() + setup.work.to_write() == 0.0 => return "There is nothing to read or write.".into(),
-        Some(total) if total - reply > reply => ("Reading is most of the wait", estimate.reading),
-        Some(_) if setup.work.reasoning > setup.work.output => ("Thinking takes most of the time", estimate.writing),
-        Some(_) => ("Writing takes most of the time", estimate.writing),
-        None => return "The wait for the first token is unknown without a compute figure or a reading speed.".into(),
+    let work = &setup.work;
+    if work.to_read() + work.to_write() == 0.0 {
+        return "There is nothing to read or write.".into();
+    }
+    let Some(total) = estimate.total else { return NO_READING_SPEED.into() };
+    let (name, spent) = if total - reply > reply {
+        ("Reading is most of the wait", estimate.reading.map(|phase| phase.spent))
+    } else if work.reasoning > work.output {
+        ("Thinking takes most of the time", spent_writing(setup, estimate))
+    } else {
+        ("Writing takes most of the time", spent_writing(setup, estimate))
     };
-    match phase.and_then(|phase| phase.spent.limit()) {
+    match spent.and_then(|spent| spent.limit()) {
         Some(limit) => format!("{name}, and {limit} limits it."),
         None => format!("{name}, going by the figures given."),
     }
+}
+
+/// Compute that was only guessed from the bandwidth is no limit of its own for one chat.
+fn spent_writing(setup: &Setup, estimate: &Estimate) -> Option<Spent> {
+    let mut spent = estimate.writing?.spent;
+    if setup.machine.as_ref()?.cards[0].listed_tflops().is_none() && setup.work.batch == 1.0 {
+        spent.weights += std::mem::take(&mut spent.compute);
+    }
+    Some(spent)
 }
 
 /// How a writing speed feels to somebody who is reading along.
@@ -69,7 +101,7 @@ pub fn feel(Speed(speed): Speed) -> &'static str {
     match speed {
         ..5.0 => "a chore to read along with",
         ..=10.0 => "slow, but you can read along",
-        ..=20.0 => "live, and keeps ahead of your reading",
+        ..=20.0 => "live, and stays ahead of your eyes",
         _ => "effortless to read along with",
     }
 }
@@ -96,6 +128,13 @@ pub fn time(time: Option<Seconds>) -> String {
 /// "Fits", "Too big", or unknown.
 pub fn fit(estimate: &Estimate) -> String {
     estimate.fits().map_or(UNKNOWN, |fits| if fits { "Fits" } else { "Too big" }).into()
+}
+
+/// "5.5 GiB spare", of the pool that is fullest.
+pub fn spare(estimate: &Estimate) -> Option<String> {
+    let pool = estimate.memory.as_ref()?.tightest();
+    let spare = pool.offered? - pool.used();
+    (spare.0 >= 0.0).then(|| format!("{}\u{a0}GiB spare", gib(spare)))
 }
 
 /// "18.1 of 23.6 GiB".

@@ -92,7 +92,7 @@ fields! {
     MaxMemory "maxvram" "Memory at most", Number(&kind::MEMORY, 0.01, 1e7), "All cards together";
     Vendor "vendor" "Vendor", Choice(kind::VENDORS), "Who makes the device";
     Sort "sort" "Sort by", Choice(kind::SORTS), "The order of the results";
-    Bandwidths "bws" "Bandwidths", Kind::Bandwidths, "Up to 12, in GB/s, parted by commas or spaces";
+    Bandwidths "bws" "Bandwidths", Kind::Bandwidths, "Up to 12, in GB/s, separated by commas or spaces";
     View "view" "View", Choice(kind::VIEWS), "Which part of the site is open";
     Embed "embed" "Show", Choice(kind::EMBEDS), "What the frame holds";
     Theme "theme" "Theme", Choice(kind::THEMES), "Light or dark";

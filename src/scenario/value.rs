@@ -4,8 +4,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::kind::{Choices, Kind, MAX_BANDWIDTHS, MAX_MIXED_CARDS, MAX_TEXT_CHARS};
-use super::{Key, OwnModel, number};
+use super::{Field, Key, OwnModel, number};
 use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
+use crate::print;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -44,6 +45,18 @@ impl Value {
             return Ok(None);
         }
         read(key.field().kind, text).map(Some).map_err(|cause| Problem::new(key, cause))
+    }
+
+    /// With its field's label and unit: "Prompt chunk 2,048 tokens".
+    pub fn describe(&self, key: Key) -> String {
+        let Field { label, kind, .. } = key.field();
+        let text = match (self, kind) {
+            (Self::Number(number), _) => print::count(*number),
+            (Self::Choice(id), Kind::Choice(choices)) => catalog::by_id(choices, id).1.into(),
+            _ => self.to_string(),
+        };
+        let unit = kind.scale().map_or("", |(unit, ..)| unit.symbol);
+        format!("{label} {text} {unit}").trim_end().into()
     }
 
     /// Says how `text` was read, where a person could have meant something else.

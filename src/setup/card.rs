@@ -53,7 +53,10 @@ impl Card {
                 (Tflops { fp16: own.fp32, ..own }, Basis::Borrowed)
             }
             (_, Some(relative)) if !on_its_cpu => (relative.tflops, Basis::Borrowed),
-            _ => (guessed_tflops(device.bandwidth_gbs, Backend::Cpu), Basis::Borrowed),
+            _ => {
+                let gbs = settings.number(Key::Bandwidth).unwrap_or(device.bandwidth_gbs);
+                (guessed_tflops(gbs, Backend::Cpu), Basis::Borrowed)
+            }
         };
         let card = Self {
             preset: Some(device),

@@ -38,6 +38,13 @@ pub struct Given {
     pub load: Option<Seconds>,
 }
 
+impl Given {
+    /// With both speeds given, whatever hardware a setup has inherited is beside the point.
+    pub fn has_both_speeds(&self) -> bool {
+        self.decode.is_some() && self.prefill.is_some()
+    }
+}
+
 impl Setup {
     /// A problem names a key that is set, and that contradicts the others.
     pub fn new(settings: &Settings) -> Result<Self, Problem> {
@@ -73,7 +80,7 @@ impl Setup {
         self.software.chunk.unwrap_or_else(usual)
     }
 
-    /// "Qwen3 8B AWQ on RTX 4090, vLLM".
+    /// "Qwen3 8B AWQ on RTX 4090 with vLLM".
     pub fn describe(&self) -> String {
         match self.hardware() {
             Some((model, machine)) if self.software.runtime == Runtime::Simple => {
@@ -81,19 +88,19 @@ impl Setup {
             }
             Some((model, machine)) => {
                 format!(
-                    "{} on {}, {}",
+                    "{} on {} with {}",
                     model.title(),
                     machine.title(),
                     self.software.runtime.name()
                 )
             }
-            None => self.label.clone().unwrap_or_else(|| "The setup with known speeds".into()),
+            None => self.label.clone().unwrap_or_else(|| "a setup with known speeds".into()),
         }
     }
 
     /// The same, and the lengths.
     pub fn describe_work(&self) -> String {
-        format!("{}. {}", self.describe(), self.work.describe())
+        format!("{}, for {}.", self.describe(), self.work.describe())
     }
 
     /// The settings, with the defaults that a link must name.

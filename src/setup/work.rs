@@ -41,7 +41,7 @@ impl Work {
         }
     }
 
-    /// "A prompt of 32K tokens and a reply of 500."
+    /// "a prompt of 32K tokens and a reply of 500".
     pub fn describe(&self) -> String {
         let context = if self.context > 0.0 {
             format!(", after {} of chat", tokens(self.context))
@@ -49,12 +49,12 @@ impl Work {
             String::new()
         };
         let chats = if self.batch > 1.0 {
-            format!(", for {} at once", counted(self.batch, "chat"))
+            format!(", with {} at once", counted(self.batch, "chat"))
         } else {
             String::new()
         };
         format!(
-            "A prompt of {} tokens and a reply of {}{context}{chats}.",
+            "a prompt of {} tokens and a reply of {}{context}{chats}",
             tokens(self.prompt),
             tokens(self.output)
         )
@@ -81,6 +81,11 @@ impl Work {
     /// The same work on a later turn, counting from 1. Earlier thinking is not kept in the chat.
     pub fn at_turn(self, turn: f64) -> Self {
         Self { context: self.context + (turn - 1.0) * (self.prompt + self.output), ..self }
+    }
+
+    /// Whether it is more than one request.
+    pub fn is_job(&self) -> bool {
+        self.turns > 1.0 || self.documents.is_some()
     }
 
     pub fn last_turn(self) -> Self {

@@ -30,7 +30,10 @@ pub fn embed() -> Part {
                 "table" => answer::bandwidths(),
                 _ => answer::answer(),
             };
-            [Some(subject), Some(shown), inputs].into_iter().flatten().collect()
+            [Some(subject), (part != "answer").then(answer::misfits), Some(shown), inputs]
+                .into_iter()
+                .flatten()
+                .collect()
         }
     };
     let title = first.text(Key::Title).map(String::from);
@@ -46,19 +49,19 @@ pub fn embed() -> Part {
 /// The link to the full page, with the reader's own values.
 fn way_out() -> Part {
     let (app, refused) = (app(), RwSignal::new(String::new()));
-    let embedding = [Key::Embed, Key::Theme, Key::Editable, Key::Title]
-        .into_iter()
-        .fold(Changes::default(), Changes::without);
-    let link = Memo::new(move |_| address::link(&app.now().scenario.changed(0, &embedding)));
+    let link = move || {
+        let keys = [Key::Embed, Key::Theme, Key::Editable, Key::Title];
+        let unembedded = keys.into_iter().fold(Changes::default(), Changes::without);
+        address::link(&app.now().scenario.changed(0, &unembedded))
+    };
     // A sandbox swallows a link's new tab in silence, but `window.open` says when it was refused.
     let open = move |event: MouseEvent| {
         event.prevent_default();
-        match window().open_with_url_and_target(&link.get(), "_blank") {
+        match window().open_with_url_and_target(&link(), "_blank") {
             Ok(Some(_)) => {}
-            _ => refused.set(link.get()),
+            _ => refused.set(link()),
         }
     };
-    let anchor =
-        view! { <a href=move || link.get() target="_blank" on:click=open>"Open in tokenpace"</a> };
+    let anchor = view! { <a href=link target="_blank" on:click=open>"Open in tokenpace"</a> };
     group("way-out", vec![anchor.into_part(), selected_text(refused)])
 }

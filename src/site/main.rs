@@ -5,6 +5,7 @@ mod answer;
 mod browser;
 mod chart;
 mod embed;
+mod focus;
 mod form;
 mod lazy;
 mod page;
@@ -17,6 +18,11 @@ mod widgets;
 
 use leptos::prelude::*;
 
+/// It is smaller and quicker than the standard allocator.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 fn main() {
     std::panic::set_hook(Box::new(|panic| {
         address::flush();
@@ -26,6 +32,7 @@ fn main() {
         let app = state::app();
         if app.is_embedded { embed::embed() } else { page::page() }.into_render()
     });
+    focus::keep();
     if let Some(frame) = document().get_element_by_id("frame") {
         frame.remove();
     }

@@ -40,11 +40,21 @@ test("known speeds join a comparison, marked as given, with a cold start", async
   await expect(page.locator(".racer").nth(1)).toContainText(/given.*21 s cold.*250/);
 });
 
+test("a comparison warns of every setup, and a fix goes to the one that needs it", async ({ page, site }) => {
+  await site.open("model=qwen3-32b&b.device=m4-max-40c&b.runtime=vllm");
+  await expect(page.locator("#answer")).toContainText("B: vLLM is not usually run on Metal");
+  await press(page, "Use llama.cpp");
+  await expect(page).toHaveURL(/b.runtime=llama.cpp/);
+  await expect(page.locator(".warning")).toHaveCount(0);
+});
+
 test("a whole job is played out turn by turn", async ({ page, site }) => {
   await site.open("model=qwen3-32b&prompt=2000");
   await unfold(page, "turns and bulk");
   await field(page, "turns").fill("1000");
-  await expect(page.locator(".job")).toContainText(/1,000 turns take .* without it. The chat stops fitting at turn \d+/);
+  await expect(page.locator(".verdict")).toHaveText(/The chat stops fitting at turn \d+/);
+  await expect(page.locator(".because")).toContainText(/1,000 turns would take .* without the prompt cache/);
+  await expect(page.locator("#turns")).toContainText("40 of the 1,000 turns");
   await expect(page.locator("#turns tbody tr").first()).toContainText("2,500");
 });
 
@@ -80,7 +90,7 @@ test("models and quants are listed for a machine", async ({ page, site }) => {
   await site.open("view=models&device=rtx-3060-12gb&model=llama-3.1-8b");
   await expect(page.locator("#matches")).toContainText("gpt-oss 20B");
   await press(page, "Quants of this model");
-  await expect(page.locator("#matches tr", { hasText: "BF16" })).toContainText("Too big");
+  await expect(page.locator("#quants tr", { hasText: "BF16" })).toContainText("Too big");
 });
 
 test("costs, flags and tables can be taken away", async ({ page, context, site }) => {
@@ -91,7 +101,7 @@ test("costs, flags and tables can be taken away", async ({ page, context, site }
   await expect.poll(clipboard).toBe(page.url());
 
   await unfold(page, "Cost");
-  await expect(page.getByText("At launch it cost $1,599")).toBeVisible();
+  await expect(page.getByText("The launch price was $1,599")).toBeVisible();
   await field(page, "price").fill("$1,000");
   await expect(page.getByRole("group", { name: "Cost" })).toContainText(/for a dollar0\.1\d tok\/s/);
 
@@ -99,7 +109,7 @@ test("costs, flags and tables can be taken away", async ({ page, context, site }
   await press(page, "Copy the command");
   await expect.poll(clipboard).toContain("llama-server -m MODEL-Q4_K_M.gguf -c 1536");
   await press(page, "Copy as Markdown");
-  await expect.poll(clipboard).toContain("| GB/s | About as much as |");
+  await expect.poll(clipboard).toContain("| GB/s | A device with about that |");
   const saved = page.waitForEvent("download");
   await press(page, "Save as CSV");
   expect(await readFile(await (await saved).path(), "utf8")).toContain('\r\n1792,"RTX 5090"');

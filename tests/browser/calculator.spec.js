@@ -130,6 +130,12 @@ test("what does not fit says so first, and one click mends it", async ({ page, s
   await expect(page.locator("summary", { hasText: "offload" })).toContainText(/Experts in RAM \d+/);
 });
 
+test("the focus stays nearby when the button that was pressed goes", async ({ page, site }) => {
+  await site.open("model=gpt-oss-120b&device=rtx-3090");
+  await page.getByRole("button", { name: /Experts of \d+ layers in RAM/ }).press("Enter");
+  await expect(page.locator("#answer")).toBeFocused();
+});
+
 test("the measurements load only when they are wanted", async ({ page, site }) => {
   const fetched = [];
   page.on("request", (request) => fetched.push(request.url()));

@@ -77,6 +77,22 @@ test("the dialog's code works when pasted, and its script sizes each frame", asy
   expect(statSync("assets/embed.js").size).toBeLessThan(1000);
 });
 
+test("an embed without a verdict still says that the model does not fit", async ({ page, site }) => {
+  await site.open("embed=chart&model=llama-3.3-70b");
+  await expect(page.locator("main")).toContainText("It does not fit");
+});
+
+test("the answer's frame is tall enough for a phone", async ({ page, site }) => {
+  for (const query of ["prompt=1000", "prompt=32k&b.device=m4-max-40c&c.device=strix-halo-395"]) {
+    await site.open(query);
+    await press(page, "Share");
+    const [, link, height] = (await page.locator("dialog .code").nth(1).textContent()).match(/src="(.*?)".*height="(\d+)"/);
+    await page.setViewportSize({ width: 340, height: Number(height) });
+    await site.open(new URL(link).search.slice(1));
+    expect(await overflow(page), query).toEqual({ across: 0, down: 0 });
+  }
+});
+
 test("the answer fits 680 by 500", async ({ page, site }) => {
   await page.setViewportSize({ width: 680, height: 500 });
   const race = "prompt=32k&b.device=m4-max-40c&c.device=strix-halo-395&d.device=dgx-spark";

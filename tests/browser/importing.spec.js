@@ -34,7 +34,7 @@ test("the owner checks a run, adopts it, and sees what a bigger model would get"
   await pick(page, "model", "llama 3.1 8b");
   await pick(page, "device", "rtx 4060 ti");
   await unfold(page, "Check my own run");
-  await page.locator("#own-run").fill("41.6 tok/s");
+  await page.locator("#own-run").fill("llama.cpp printed 41.6 tok/s");
   await expect(page.locator(".finding")).toContainText("Writing at 41.6 tok/s is slow");
 
   await page.locator("#own-run").fill(FOOTER);
@@ -51,6 +51,7 @@ test("the owner checks a run, adopts it, and sees what a bigger model would get"
   await expect(page).toHaveURL(/model=qwen3-14b.*tunedecode=/);
   const adjusted = await valueOf(page, "decode_tok_s");
   expect(adjusted).toBeLessThan(30);
+  await expect(page.locator("#inputs")).toContainText("Judged as Llama 3.1 8B");
   await press(page, "Undo");
   await expect.poll(() => valueOf(page, "decode_tok_s")).toBeGreaterThan(adjusted);
 });

@@ -47,6 +47,20 @@ fn a_typed_speed_may_be_for_reading_or_be_refused() {
 }
 
 #[test]
+fn one_speed_is_found_in_a_sentence() {
+    let found =
+        |text| claim::in_sentence(text).map(|run| (run.decode_tok_s, run.prefill_tok_s, run.chats));
+    assert_eq!(found("llama.cpp printed 41.6 tok/s."), Some((Some(41.6), None, None)));
+    assert_eq!(found("~41,6t/s on my 3090 with a 2k prompt"), Some((Some(41.6), None, None)));
+    assert_eq!(
+        found("We serve 8 users at 83 tokens per second"),
+        Some((Some(83.0), None, Some(8.0)))
+    );
+    assert_eq!(found("Prefill is 1,900 t/s here"), Some((None, Some(1900.0), None)));
+    assert_eq!(found("900 t/s in and 40 t/s out"), None);
+}
+
+#[test]
 fn a_short_run_is_noise_and_is_not_adopted() {
     let judgement = judged(&Run { output_tokens: Some(10.0), ..typed("50") });
     assert!(judgement.warnings[0].contains("noise") && judgement.adjustment.is_none());

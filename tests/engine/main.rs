@@ -4,12 +4,14 @@ mod advice;
 mod cases;
 mod catalog;
 mod cli;
+mod comparing;
 mod estimates;
 mod evidence;
 mod judging;
 mod links;
 mod properties;
 mod released;
+mod searching;
 mod working;
 
 use tokenpace::estimate::Estimate;

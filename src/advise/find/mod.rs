@@ -5,7 +5,7 @@ mod search;
 use super::fixes::choosing_quant;
 use super::{attempt, ranked};
 use crate::catalog::{self, Catalog, Class, Device};
-use crate::estimate::Memory;
+use crate::estimate::{Memory, Pool};
 use crate::print::{count, gib, list};
 use crate::report::{Row, Table, words};
 use crate::scenario::kind::VENDORS;
@@ -18,6 +18,8 @@ pub use search::USUAL_MIN_DECODE;
 
 /// A setup that falls short by more than this factor is no near miss.
 const NEAR: f64 = 1.5;
+/// Where nothing meets the targets, this many of the nearest are shown however far off they are.
+const FEWEST_MISSES: usize = 5;
 const FIGURES: [&str; 4] = ["Writes, tok/s", "First token", "In all", "Memory, GiB"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -88,7 +90,11 @@ pub fn question(view: &str, setup: &Setup) -> String {
         1.0 => String::new(),
         turns => format!(" The figures are for the last of {} turns.", count(turns)),
     };
-    format!("{subject}, with {}. {}{turn}", setup.software.runtime.name(), setup.work.describe())
+    format!(
+        "{subject} with {}, for {}.{turn}",
+        setup.software.runtime.name(),
+        setup.work.describe()
+    )
 }
 
 /// How much trouble a setup is to own, counted in devices. The user's own device is none.
@@ -137,9 +143,11 @@ fn found(heading: &'static str, trials: Vec<Trial>, title: fn(&Setup) -> Option<
             };
             Table::new(name, &[&[heading], columns].concat(), trials.into_iter().map(row).collect())
         };
-    let near = trials.into_iter().filter(|trial| trial.shortfall() <= NEAR);
-    let (matches, misses) = near.partition(|trial| trial.lacks.is_empty());
-    let nearest_first = sorted(misses, &|trial| Some(trial.shortfall()));
+    let (matches, misses): (Vec<_>, _) =
+        trials.into_iter().partition(|trial| trial.lacks.is_empty());
+    let mut nearest_first = sorted(misses, &|trial| Some(trial.shortfall()));
+    let near = nearest_first.partition_point(|trial| trial.shortfall() <= NEAR);
+    nearest_first.truncate(if matches.is_empty() { near.max(FEWEST_MISSES) } else { near });
     Found {
         matches: table("These meet your targets", &FIGURES, matches, figures),
         near_misses: table("Near misses", &["What it lacks"], nearest_first, lacks),
@@ -148,10 +156,12 @@ fn found(heading: &'static str, trials: Vec<Trial>, title: fn(&Setup) -> Option<
 
 /// The cells under `FIGURES`.
 fn figures(Trial { estimate, .. }: &Trial) -> Vec<String> {
-    let pools = estimate.memory.iter().flat_map(Memory::shown);
-    let used: Vec<String> = pools
-        .map(|pool| gib(pool.used()) + if pool.card.is_system_ram { " in RAM" } else { "" })
-        .collect();
+    let usage = |pool: &Pool| match pool.offered {
+        _ if pool.card.is_system_ram => format!("{} in RAM", gib(pool.used())),
+        Some(offered) => format!("{} of {}", gib(pool.used()), gib(offered)),
+        None => gib(pool.used()),
+    };
+    let used: Vec<String> = estimate.memory.iter().flat_map(Memory::shown).map(usage).collect();
     let [wait, total] = [estimate.first_token, estimate.total].map(words::time);
     vec![words::rate(estimate.writing), wait, total, used.join(" + ")]
 }

@@ -44,7 +44,7 @@ fn sections() -> Part {
             chart::charts(),
             about,
             when(move || app.with(|_, setup, _| setup.work.turns > 1.0), lazy::turns),
-            when(has_machine, memory::memory),
+            when(move || app.with(|_, _, estimate| estimate.memory.is_some()), memory::memory),
             working(),
             when(has_machine, bandwidths),
             group("folds", folds),
@@ -65,7 +65,7 @@ pub fn bandwidths() -> Part {
         vec![
             paragraph(
                 "lead",
-                "Only the bandwidth changes, so a named device’s own speed may differ. Choose a row to apply it.",
+                "Only the bandwidth changes, so a named device’s own speed may differ. A row applies it.",
             ),
             rows,
             list,

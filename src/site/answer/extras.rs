@@ -3,13 +3,13 @@
 use tokenpace::advise::fixes::{self, Fix};
 use tokenpace::advise::job::{Conversation, Jobs};
 use tokenpace::advise::{cost, flags};
-use tokenpace::scenario::Key;
+use tokenpace::scenario::{Changes, Key};
 
 use crate::form;
 use crate::state::app;
 use crate::widgets::{
     Part, button, code, copy_button, group, live, nothing, paragraph, paragraphs, section, several,
-    span, table,
+    span, table, when,
 };
 
 /// Buttons that would make the selected setup fit.
@@ -20,7 +20,13 @@ pub fn fixes() -> Part {
         })
     };
     live(move || match app().later(|settings, setup, _| fixes::all(settings, setup)) {
-        fixes if fixes.is_empty() => nothing(),
+        fixes if fixes.is_empty() && app().is_embedded => nothing(),
+        fixes if fixes.is_empty() => group(
+            "buttons fixes",
+            vec![button("", "Find hardware that runs it", || {
+                app().choose(&Changes::of(Key::View, "find"));
+            })],
+        ),
         fixes => {
             let lead = span("muted", &format!("{}It would fit with", app().selected_letter()));
             group(
@@ -42,12 +48,11 @@ pub fn jobs() -> Part {
 }
 
 pub fn turns() -> Part {
-    let turns = || {
-        app().later(|_, setup, _| {
-            Conversation::new(setup).map(|job| job.table()).unwrap_or_default()
-        })
-    };
-    section("turns", "Turn by turn", vec![table(&[], turns)])
+    let job = || app().later(|_, setup, _| Conversation::new(setup));
+    let sampling =
+        live(move || paragraph("lead", &job().and_then(|job| job.sampling()).unwrap_or_default()));
+    let turns = table(&[], move || job().map(|job| job.table()).unwrap_or_default());
+    section("turns", "Turn by turn", vec![sampling, turns])
 }
 
 pub fn costs() -> Part {
@@ -71,14 +76,22 @@ pub fn costs() -> Part {
 }
 
 pub fn command() -> Part {
-    let app = app();
-    let command = move || {
-        app.later(|_, setup, _| flags::command(setup))
-            .unwrap_or_else(|| "There are commands for llama.cpp and vLLM only.".into())
+    const LEAD: &str = "Put your own file or repository in place of MODEL. Ollama and LM Studio \
+        get the command of llama.cpp, which they run.";
+    let command = || app().later(|_, setup, _| flags::command(setup));
+    let text = move || command().unwrap_or_default();
+    let shown = move || {
+        several(vec![
+            code(text),
+            paragraph("muted", LEAD),
+            copy_button("", "Copy the command", text),
+        ])
     };
     several(vec![
-        paragraph("lead", "Put your own file or repository in place of MODEL."),
-        code(command),
-        copy_button("", "Copy the command", command),
+        when(move || command().is_some(), shown),
+        when(
+            move || command().is_none(),
+            || paragraph("muted", "There are commands for llama.cpp and vLLM only."),
+        ),
     ])
 }

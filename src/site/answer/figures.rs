@@ -19,7 +19,7 @@ pub fn figures(app: App) -> Part {
             parts.map(|(name, time)| key(name, &format!("{name} {}", duration(time)))).collect();
         several(vec![
             group(
-                "figures",
+                if estimate.fits() == Some(false) { "figures out" } else { "figures" },
                 vec![
                     reads(setup, estimate),
                     writes(setup, estimate),
@@ -63,11 +63,11 @@ fn plain(text: &str) -> Part {
 }
 
 fn reads(setup: &Setup, estimate: &Estimate) -> Part {
+    let missing = if setup.machine.is_some() { "needs a compute figure" } else { "not given" };
+    let mean = if setup.work.queue() > 1.0 { " on average" } else { "" };
     let lines = [
-        Some(plain(
-            &estimate.reading.map_or_else(|| "needs a compute figure".into(), words::range),
-        )),
-        Some(line("first token ", time("ttft_s", estimate.first_token), "")),
+        Some(plain(&estimate.reading.map_or_else(|| missing.into(), words::range))),
+        Some(line("first token ", time("ttft_s", estimate.first_token), mean)),
         (setup.work.reasoning > 0.0)
             .then(|| line("first visible ", time("first_answer_s", estimate.first_answer()), "")),
         estimate
@@ -80,6 +80,7 @@ fn reads(setup: &Setup, estimate: &Estimate) -> Part {
 
 fn writes(setup: &Setup, estimate: &Estimate) -> Part {
     let chats = setup.work.batch;
+    let unaided = if setup.software.draft > 0.0 { " without guesses" } else { " tok/s" };
     let rate = |name, speed: f64| figure(name, Some(speed.to_string()), &rough(speed));
     let lines = [
         estimate.writing.map(|phase| plain(&words::range(phase))),
@@ -91,9 +92,7 @@ fn writes(setup: &Setup, estimate: &Estimate) -> Part {
             )
         }),
         estimate.writing.map(|phase| plain(&format!("{} a token", duration(1.0 / phase.speed)))),
-        estimate
-            .ceiling
-            .map(|ceiling| line("ceiling ", rate("ceiling_tok_s", ceiling.0), " tok/s")),
+        estimate.ceiling.map(|ceiling| line("ceiling ", rate("ceiling_tok_s", ceiling.0), unaided)),
     ];
     let title = if chats > 1.0 { "Writes, each chat" } else { "Writes (decode)" };
     card(
@@ -105,7 +104,8 @@ fn writes(setup: &Setup, estimate: &Estimate) -> Part {
 }
 
 fn reply(setup: &Setup, estimate: &Estimate) -> Part {
-    let mut lines = vec![line("", time("reply_s", estimate.reply), " of it writing")];
+    let doing = if setup.work.reasoning > 0.0 { " thinking and writing" } else { " of it writing" };
+    let mut lines = vec![line("", time("reply_s", estimate.reply), doing)];
     lines.extend(words::in_words(setup, estimate).iter().map(|text| plain(text)));
     card("figure", "Whole reply", vec![time("total_s", estimate.total)], lines)
 }

@@ -7,23 +7,25 @@ mod memory;
 mod play;
 mod race;
 mod steps;
+mod warnings;
 
 use std::time::Duration;
 
 use leptos::prelude::*;
-use tokenpace::advise::compare;
-use tokenpace::report::{self, Warning, words};
-use tokenpace::scenario::Changes;
+use tokenpace::advise::{compare, job};
+use tokenpace::report::words;
+use tokenpace::scenario::Key;
 
-use crate::state::{App, app};
+use crate::state::app;
 use crate::widgets::{
-    IntoPart, Part, button, group, live, live_text, nothing, paragraph, several, span, status, when,
+    Derived, IntoPart, Part, group, live, live_text, nothing, paragraph, several, status, when,
 };
 use crate::{browser, lazy};
 pub use details::{bandwidths, details};
 pub use extras::{command, costs, fixes, jobs, turns};
 pub use play::player;
 pub use steps::working;
+pub use warnings::{misfits, warnings};
 
 /// A screen reader hears the verdict once typing has paused for this long.
 const PAUSE_BEFORE_SPEAKING: Duration = Duration::from_millis(900);
@@ -32,32 +34,37 @@ const VERDICT_HEIGHT: f64 = 24.0;
 
 pub fn answer() -> Part {
     let app = app();
-    let verdict = Memo::new(move |_| {
+    let verdict = Derived::new(move || {
         let now = app.now();
         if now.setups.len() > 1 {
             compare::verdict(&now.setups)
         } else {
-            words::verdict(&now.setups[0], &now.estimates[0])
+            job::verdict(&now.setups[0], &now.estimates[0])
         }
     });
     let is_race = move || app.now().setups.len() > 1;
     let headline = move || {
         let class = if is_race() { "verdict long" } else { "verdict" };
-        view! { <h2 class=class>{verdict.read().0.clone()}</h2> }.into_part()
+        view! { <h2 class=class>{verdict.get().0.clone()}</h2> }.into_part()
     };
     let is_too_big = move || app.with(|_, _, estimate| estimate.fits() == Some(false));
-    let is_job =
-        move || app.with(|_, setup, _| setup.work.turns > 1.0 || setup.work.documents.is_some());
+    let is_job = move || is_race() && app.now().setups.iter().any(|setup| setup.work.is_job());
+    // The plain embed has a line of its own that names the setup.
+    let asks = app.peek().scenario.first.choice(Key::Embed) != Some("answer");
     let parts = vec![
+        when(
+            move || asks,
+            move || live(move || paragraph("question", &words::question(&app.now().setups))),
+        ),
         live(move || app.bad_field().map_or_else(nothing, stale_note)),
         live(headline),
-        live(move || paragraph("because", &verdict.read().1)),
+        live(move || paragraph("because", &verdict.get().1)),
         when(move || app.allows_any_change() && is_too_big(), lazy::fixes),
         live(move || if is_race() { race::rows(app) } else { figures::figures(app) }),
         play::play(),
         when(is_job, lazy::jobs),
-        live(move || warnings(app)),
-        spoken(Box::new(move || verdict.read().0.clone())),
+        warnings(),
+        spoken(Box::new(move || verdict.get().0.clone())),
     ];
     let class = move || if app.bad_field().is_some() { "stale" } else { "" };
     let answer = view! { <section id="answer" class=class>{several(parts)}</section> };
@@ -69,7 +76,7 @@ fn stale_note(label: &str) -> Part {
     paragraph("stale-note", &note)
 }
 
-/// The selected setup's answer in one line, which stays in view once the verdict has scrolled away.
+/// The answer in one line, which stays in view once the verdict has scrolled away.
 fn one_line() -> Part {
     let is_past = RwSignal::new(false);
     let listener = window_event_listener(leptos::ev::scroll, move |_| {
@@ -80,25 +87,14 @@ fn one_line() -> Part {
     });
     on_cleanup(move || listener.remove());
     let text = || {
-        let letter = app().selected_letter();
+        let now = app().now();
         let stale = if app().bad_field().is_some() { " (stale)" } else { "" };
-        format!(
-            "{letter}{}{stale}",
-            app().with(|_, setup, estimate| words::verdict(setup, estimate).0)
-        )
+        match &now.setups[..] {
+            [only] => job::verdict(only, &now.estimates[0]).0 + stale,
+            _ => compare::in_brief(&now.estimates) + stale,
+        }
     };
     when(move || is_past.get(), move || group("one-line", vec![live_text(text)]))
-}
-
-fn warnings(app: App) -> Part {
-    let offer = move |(label, changes): (String, Changes)| {
-        button("quiet", &label, move || app.choose(&changes))
-    };
-    let warning = |Warning { text, fix }| {
-        let fix = fix.filter(|_| app.allows_any_change()).map_or_else(nothing, offer);
-        group("warning", vec![span("", &(app.selected_letter() + &text)), fix])
-    };
-    several(app.with(report::warnings).into_iter().map(warning).collect())
 }
 
 fn spoken(text: Box<dyn Fn() -> String + Send + Sync>) -> Part {

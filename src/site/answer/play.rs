@@ -23,7 +23,8 @@ pub fn play() -> Part {
     let feel = || {
         let feel = app()
             .with(|_, setup, estimate| {
-                Some(words::feel(estimate.writing.filter(|_| setup.work.output > 0.0)?.speed))
+                let writes = setup.work.output > 0.0 && estimate.fits() != Some(false);
+                Some(words::feel(estimate.writing.filter(|_| writes)?.speed))
             })
             .filter(|_| app().now().setups.len() == 1);
         feel.map_or_else(

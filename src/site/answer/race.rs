@@ -3,6 +3,7 @@
 use tokenpace::advise::compare;
 use tokenpace::print::duration;
 use tokenpace::report::timeline::Timeline;
+use tokenpace::report::words;
 
 use super::figures::{fit, speed, time};
 use crate::state::App;
@@ -39,7 +40,10 @@ pub fn rows(app: App) -> Part {
                     vec![speed("decode_tok_s", estimate.writing), span("unit", " tok/s")],
                 ),
                 cell("In all", vec![time("total_s", estimate.total)]),
-                cell("Memory", vec![fit(estimate)]),
+                cell(
+                    "Memory",
+                    vec![fit(estimate), span("spare", &words::spare(estimate).unwrap_or_default())],
+                ),
                 group(
                     "unseen",
                     vec![
@@ -57,7 +61,7 @@ pub fn rows(app: App) -> Part {
         ["reading", "thinking", "writing"].into_iter().filter(|part| thinks || *part != "thinking");
     let legend = parts
         .map(|part| key(part, part))
-        .chain([span("feel", &format!("One axis, from 0 to {}.", duration(axis)))]);
+        .chain([span("feel", &format!("The longest bar is {}.", duration(axis)))]);
     several(vec![
         group("race", compare::names(&now.setups).into_iter().enumerate().map(row).collect()),
         group("legend", legend.collect()),

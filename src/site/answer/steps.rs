@@ -1,13 +1,13 @@
 //! The working: a few steps for each topic, with the detail folded under them.
 
-use leptos::prelude::*;
 use tokenpace::estimate::{Estimate, Step, Topic};
 use tokenpace::print::percent;
 use tokenpace::report::assumptions;
 
 use crate::state::{App, app};
 use crate::widgets::{
-    Part, bar, fold, group, heading, key, live, nothing, paragraphs, section, several, span, when,
+    Derived, Part, bar, fold, group, heading, key, live, nothing, paragraphs, section, several,
+    span, when,
 };
 
 const TOPICS: [(Topic, &str, &str); 4] = [
@@ -20,13 +20,13 @@ const SHADES: [&str; 4] = ["shade-0", "shade-1", "shade-2", "shade-3"];
 
 pub fn working() -> Part {
     let app = app();
-    let steps = Memo::new(move |_| app.later(|_, setup, _| Estimate::explained(setup).1));
+    let steps = Derived::new(move || app.later(|_, setup, _| Estimate::explained(setup).1));
     let topic = move |(topic, title, class): (Topic, &'static str, &'static str)| {
         let lines = move |pick: fn(&Step) -> &[Step]| {
             live(move || {
                 several(
                     steps
-                        .read()
+                        .get()
                         .iter()
                         .filter(|step| step.topic == topic)
                         .flat_map(pick)
@@ -36,7 +36,7 @@ pub fn working() -> Part {
             })
         };
         let has = move |holds: fn(&Step) -> bool| {
-            move || steps.read().iter().any(|step| step.topic == topic && holds(step))
+            move || steps.get().iter().any(|step| step.topic == topic && holds(step))
         };
         when(has(|_| true), move || {
             group(

@@ -12,7 +12,8 @@ use tokenpace::advise::compare;
 
 use crate::state::app;
 use crate::widgets::{
-    IntoPart, Part, fold, group, heading, live, live_text, paragraph, section, status, table, when,
+    Derived, IntoPart, Part, fold, group, heading, live, live_text, paragraph, section, status,
+    table, when,
 };
 use canvas::Surface;
 use plot::{Axes, Ink, Plot};
@@ -23,13 +24,16 @@ const MOST_CHARTS: usize = 3;
 
 pub fn charts() -> Part {
     let app = app();
-    let charts = Memo::new(move |_| charts::all(&app.settled().setups));
+    let charts = Derived::new(move || charts::all(&app.settled().setups));
     let one = |place: usize| {
-        // A chart that is about to be taken away keeps its last curves until then.
-        let latest = move |before: Option<&Chart>| {
-            charts.read().get(place).or(before).cloned().expect("it was there when first shown")
-        };
-        when(move || charts.read().len() > place, move || curves(Memo::new(latest)))
+        when(
+            move || charts.get().len() > place,
+            move || {
+                // A chart that is about to be taken away keeps its first curves until then.
+                let first = charts.get()[place].clone();
+                curves(Derived::new(move || charts.get().get(place).unwrap_or(&first).clone()))
+            },
+        )
     };
     let who = live(move || {
         let names = compare::names(&app.settled().setups);
@@ -71,19 +75,18 @@ pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> Part {
     )
 }
 
-fn curves(chart: Memo<Chart>) -> Part {
+fn curves(chart: Derived<Chart>) -> Part {
     let cursor = RwSignal::new(None::<usize>);
-    let pointed = move || cursor.get().filter(|place| *place < chart.read().xs.len());
-    let place = move || pointed().or(chart.read().current);
+    let pointed = move || cursor.get().filter(|place| *place < chart.get().xs.len());
+    let place = move || pointed().or(chart.get().current);
     let description = "Chart. Arrow keys read out its values, and a table of them follows.";
-    let surface =
-        Surface::new(description, Rc::new(move |plot| draw(plot, &chart.read(), place())));
+    let surface = Surface::new(description, Rc::new(move |plot| draw(plot, &chart.get(), place())));
     let point = move |event: PointerEvent| {
-        let x = surface.x_at(f64::from(event.offset_x()), &axes(&chart.read()));
-        cursor.set(Some(chart.read().nearest(x)));
+        let x = surface.x_at(f64::from(event.offset_x()), &axes(&chart.get()));
+        cursor.set(Some(chart.get().nearest(x)));
     };
     let press = move |event: KeyboardEvent| {
-        let (here, last) = (place().unwrap_or(0), chart.read().xs.len() - 1);
+        let (here, last) = (place().unwrap_or(0), chart.get().xs.len() - 1);
         cursor.set(Some(match event.key().as_str() {
             "ArrowLeft" => here.saturating_sub(1),
             "ArrowRight" => last.min(here + 1),
@@ -95,7 +98,7 @@ fn curves(chart: Memo<Chart>) -> Part {
         <div
             tabindex="0"
             role="group"
-            aria-label=chart.read().title
+            aria-label=chart.get().title
             on:pointermove=point
             on:pointerleave=move |_| cursor.set(None)
             on:blur=move |_| cursor.set(None)
@@ -105,12 +108,12 @@ fn curves(chart: Memo<Chart>) -> Part {
         </div>
     };
     let read_out = move |place: Option<usize>| {
-        place.map(|place| chart.read().read_out(place)).unwrap_or_default()
+        place.map(|place| chart.get().read_out(place)).unwrap_or_default()
     };
     group(
         "chart",
         vec![
-            live(move || heading("", chart.read().title)),
+            live(move || heading("", chart.get().title)),
             canvas.into_part(),
             live(move || paragraph("read-out", &read_out(place()))),
             // Only what the visitor points at is spoken, and not every change of the setup.
@@ -118,13 +121,13 @@ fn curves(chart: Memo<Chart>) -> Part {
             live(move || {
                 paragraph(
                     "read-out",
-                    chart.read().crossover.as_ref().map_or("", |(_, sentence)| sentence),
+                    chart.get().crossover.as_ref().map_or("", |(_, sentence)| sentence),
                 )
             }),
             group(
                 "tools",
                 vec![
-                    fold("As a table", move || table(&[], move || chart.read().table())),
+                    fold("As a table", move || table(&[], move || chart.get().table())),
                     surface.save_button(),
                 ],
             ),

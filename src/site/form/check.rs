@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use tokenpace::advise::judge::{self, Finding, Standing};
 use tokenpace::advise::named::{self, Offer};
 use tokenpace::import::Run;
-use tokenpace::scenario::{Changes, Key};
+use tokenpace::scenario::{Changes, Key, Settings};
 use tokenpace::setup::Setup;
 use wasm_bindgen_futures::spawn_local;
 
@@ -19,6 +19,7 @@ use crate::widgets::{
 };
 
 const MOST_RUNS_OFFERED: usize = 24;
+const ADOPTED: &str = "Estimates for this machine now follow your run. Try another model.";
 
 #[derive(Clone, Copy)]
 struct Panel {
@@ -27,6 +28,8 @@ struct Panel {
     chosen: RwSignal<usize>,
     /// Whether to judge by the form although the log names another setup.
     insists: RwSignal<bool>,
+    /// The setup that the run was adopted for, by which it is judged while other models are tried.
+    adopted_for: RwSignal<Option<Settings>>,
 }
 
 pub fn check() -> Part {
@@ -35,6 +38,7 @@ pub fn check() -> Part {
         runs: RwSignal::new(Ok(Vec::new())),
         chosen: RwSignal::new(0),
         insists: RwSignal::new(false),
+        adopted_for: RwSignal::new(None),
     };
     let text = RwSignal::new(String::new());
     effect(move || match text.read().trim() {
@@ -69,6 +73,7 @@ impl Panel {
     fn show(self, runs: Result<Vec<Run>, Failure>) {
         self.chosen.try_set(0);
         self.insists.try_set(false);
+        self.adopted_for.try_set(None);
         self.runs.try_set(runs);
     }
 
@@ -104,7 +109,10 @@ impl Panel {
             return paragraph("bad", refusal);
         }
         let (app, Some(run)) = (self.app, self.run()) else { return nothing() };
-        let settings = app.with(|settings, _, _| settings.clone());
+        let current = app.with(|settings, _, _| settings.clone());
+        let is_adjusted = current.has(Key::TuneDecode) || current.has(Key::TunePrefill);
+        let settings =
+            self.adopted_for.get().filter(|_| is_adjusted).unwrap_or_else(|| current.clone());
         let offer = named::offer(&run, &settings);
         if let Some(offer) = offer.clone().filter(|offer| offer.is_another && !self.insists.get()) {
             let anyway = button("quiet", "Judge it by my setup", move || self.insists.set(true));
@@ -114,34 +122,30 @@ impl Panel {
         let Some(judgement) = judge::judge(&settings, &run) else {
             return several(vec![offer, paragraph("bad", "Choose a machine to judge it by.")]);
         };
-        let apply = |class, label, changes: Changes| {
-            let is_in_force = Setup::new(&settings.changed(&changes)) == Setup::new(&settings);
-            (!is_in_force).then(|| button(class, label, move || app.choose(&changes)))
+        let is_news =
+            |changes: &Changes| Setup::new(&current.changed(changes)) != Setup::new(&current);
+        let adjustment =
+            judgement.adjustment.map(|it| it.without(Key::Decode).without(Key::Prefill));
+        let adopt = match adjustment {
+            Some(changes) if is_news(&changes) => {
+                button("primary", "Use my measurement", move || {
+                    self.adopted_for.set(Some(settings.clone()));
+                    app.choose(&changes);
+                })
+            }
+            Some(_) => paragraph("note", ADOPTED),
+            None => nothing(),
         };
-        let adopt = judgement.adjustment.map_or_else(nothing, |changes| {
-            let in_force = || {
-                paragraph(
-                    "note",
-                    "Estimates for this machine now follow your run. Try another model.",
-                )
-            };
-            apply(
-                "primary",
-                "Use my measurement",
-                changes.without(Key::Decode).without(Key::Prefill),
-            )
-            .unwrap_or_else(in_force)
+        let lengths = Some(judge::lengths(&run)).filter(is_news).map_or_else(nothing, |changes| {
+            button("quiet", "Use the run’s lengths", move || app.choose(&changes))
         });
-        let lengths =
-            apply("quiet", "Use the run’s lengths", judge::lengths(&run)).unwrap_or_else(nothing);
-        let adopt = group("buttons", vec![adopt, lengths]);
         let findings = several(judgement.findings.iter().map(finding).collect());
         several(vec![
             offer,
             findings,
             paragraph("muted", &judgement.basis),
             paragraphs("note", &judgement.warnings),
-            adopt,
+            group("buttons", vec![adopt, lengths]),
         ])
     }
 }

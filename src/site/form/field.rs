@@ -12,7 +12,9 @@ use tokenpace::setup::Setup;
 
 use super::picker;
 use crate::state::{App, app};
-use crate::widgets::{IntoPart, Part, effect, group, labelled, live, nothing, several, span};
+use crate::widgets::{
+    Derived, IntoPart, Part, effect, group, labelled, live, nothing, several, span,
+};
 
 pub fn fields(class: &'static str, keys: &[Key]) -> Part {
     group(class, keys.iter().copied().map(field).collect())
@@ -48,7 +50,7 @@ pub fn departure(app: App, key: Key) -> Option<String> {
     app.with(|settings, _, _| {
         let value =
             settings.get(key).filter(|value| default(settings, key).as_ref() != Some(value))?;
-        Some(format!("{label} {} {}", shown(key, value), unit(key)).trim_end().into())
+        Some(value.describe(key))
     })
 }
 
@@ -63,7 +65,7 @@ pub fn select(
     let (field, id) = (key.field(), format!("{place}-{}", key.name()));
     let unset = match key {
         Key::Vendor => Some(("", "Any")),
-        Key::Theme => Some(("", "The reader’s own")),
+        Key::Theme => Some(("", "Automatic")),
         _ => None,
     };
     let all = unset.into_iter().chain(choices.iter().copied());
@@ -105,8 +107,8 @@ struct Look {
 fn typed(app: App, key: Key) -> Part {
     let (field, id) = (key.field(), format!("field-{}", key.name()));
     let look =
-        Memo::new(move |_| app.with(|settings, setup, _| Look::new(app, key, settings, setup)));
-    let put_back = live(move || match &look.read().replaced {
+        Derived::new(move || app.with(|settings, setup, _| Look::new(app, key, settings, setup)));
+    let put_back = live(move || match &look.get().replaced {
         Some(own) => {
             let label = format!("Put {} back to {own}", field.label);
             view! { <button type="button" class="put-back" title=label.clone() aria-label=label on:click=move |_| app.choose(&Changes::default().without(key))>"↺"</button> }.into_part()
@@ -121,14 +123,14 @@ fn typed(app: App, key: Key) -> Part {
             autocomplete="off"
             spellcheck="false"
             aria-describedby=format!("{id}-hint")
-            aria-invalid=move || look.read().problem.as_ref().map(|_| "true")
-            placeholder=move || look.read().placeholder.clone()
-            prop:value=move || look.read().text.clone()
+            aria-invalid=move || look.get().problem.as_ref().map(|_| "true")
+            placeholder=move || look.get().placeholder.clone()
+            prop:value=move || look.get().text.clone()
             on:input=move |event| app.type_in(key, event_target_value(&event))
             on:blur=move |_| app.leave(key)
         />
     };
-    let hint = live(move || match &*look.read() {
+    let hint = live(move || match &*look.get() {
         Look { problem: Some(problem), .. } => span("bad", problem),
         Look { echo: Some(echo), .. } => span("echo", echo),
         _ => span("", field.hint),

@@ -92,12 +92,10 @@ fn work(app: App) -> Part {
 
 fn folds(app: App) -> Part {
     let of_fields = FOLDS.iter().map(|(title, keys)| fold_of(app, title, keys));
-    let others = [
-        when(has_machine, move || fold_of(app, "Known speeds", KNOWN_SPEEDS)),
-        kept_fold("Import a model", lazy::own_model),
-        kept_fold("Check my own run", lazy::check),
-    ];
-    group("folds", of_fields.chain(others).collect())
+    let own =
+        [kept_fold("Check my own run", lazy::check), kept_fold("Import a model", lazy::own_model)];
+    let known = when(has_machine, move || fold_of(app, "Known speeds", KNOWN_SPEEDS));
+    group("folds", own.into_iter().chain(of_fields).chain([known]).collect())
 }
 
 /// In a comparison, which setup the form edits.

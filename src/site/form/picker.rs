@@ -1,7 +1,5 @@
 //! A search box over presets, following the ARIA combobox pattern.
 
-use std::sync::Arc;
-
 use leptos::ev::{FocusEvent, KeyboardEvent};
 use leptos::prelude::*;
 use tokenpace::advise::presets::{self, Offer};
@@ -10,7 +8,7 @@ use tokenpace::setup::Setup;
 
 use crate::browser;
 use crate::state::{App, app};
-use crate::widgets::{IntoPart, Part, group, labelled, live, several, span};
+use crate::widgets::{Derived, IntoPart, Part, group, labelled, live, several, span};
 
 /// The picker for a model, a quant or a device.
 pub fn preset(key: Key) -> Part {
@@ -33,26 +31,26 @@ struct Picker {
     typed: RwSignal<Option<String>>,
     is_open: RwSignal<bool>,
     active: RwSignal<usize>,
-    offers: Memo<Arc<Vec<Offer>>>,
+    offers: Derived<Vec<Offer>>,
 }
 
 impl Picker {
     fn new(key: Option<Key>, name: &'static str) -> Self {
         let (app, typed, is_open) = (app(), RwSignal::new(None::<String>), RwSignal::new(false));
-        let offers = Memo::new(move |_| {
+        let offers = Derived::new(move || {
             let text = typed.get().unwrap_or_default();
-            Arc::new(match key {
+            match key {
                 _ if !is_open.get() => Vec::new(),
                 Some(key) => app.with(|settings, _, _| presets::offers(key, text.trim(), settings)),
                 None => presets::rivals(text.trim(), &app.now().scenario.first),
-            })
+            }
         });
         Self { app, key, name, typed, is_open, active: RwSignal::new(0), offers }
     }
 
     fn view(self, label: &'static str, hint: &'static str, placeholder: &'static str) -> Part {
         let id = format!("field-{}", self.name);
-        let is_listing = move || !self.offers.read().is_empty();
+        let is_listing = move || !self.offers.get().is_empty();
         let select_all =
             |event: FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
         let input = view! {
@@ -81,7 +79,7 @@ impl Picker {
         let options = live(move || {
             several(
                 self.offers
-                    .read()
+                    .get()
                     .iter()
                     .enumerate()
                     .map(|(place, offer)| self.option(place, offer))

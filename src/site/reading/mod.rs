@@ -42,7 +42,10 @@ pub async fn model_from_files(files: Vec<File>) -> Result<Imported, Failure> {
 pub fn runs_from_text(text: &str) -> Result<Vec<Run>, Failure> {
     match claim::read(text) {
         Some(claim) => claim.map(|run| vec![run]).map_err(Failure),
-        None => Ok(log::read(text.as_bytes())?),
+        None => log::read(text.as_bytes()).or_else(|refusal| {
+            let hint = || Failure(format!("{refusal} A bare speed, such as 41.6, will do too."));
+            claim::in_sentence(text).map(|run| vec![run]).ok_or_else(hint)
+        }),
     }
 }
 

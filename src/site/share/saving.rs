@@ -8,7 +8,7 @@ use super::close;
 use crate::state::App;
 use crate::storage;
 use crate::widgets::{
-    Part, button, group, heading, live, paragraph, several, span, status, text_box,
+    IntoPart, Part, button, group, heading, live, paragraph, several, span, status, text_box,
 };
 
 pub fn saving(app: App) -> Part {
@@ -17,7 +17,9 @@ pub fn saving(app: App) -> Part {
     let refresh = move || changed.update(|count| *count += 1);
     let listener = window_event_listener(ev::storage, move |_| refresh());
     on_cleanup(move || listener.remove());
-    let save = move || {
+    let name_box = text_box("share-name", "Name", "It is kept as its link", name);
+    let save = move |event: ev::SubmitEvent| {
+        event.prevent_default();
         refusal
             .set(storage::save(name.get().trim(), &app.peek().scenario).err().unwrap_or_default());
         refresh();
@@ -56,13 +58,8 @@ pub fn saving(app: App) -> Part {
     });
     several(vec![
         heading("", "Save it in this browser"),
-        group(
-            "saving",
-            vec![
-                text_box("share-name", "Name", "It is kept as its link", name),
-                button("", "Save", save),
-            ],
-        ),
+        view! { <form class="saving" on:submit=save>{name_box}<button>"Save"</button></form> }
+            .into_part(),
         status(live(move || paragraph("bad", &refusal.read()))),
         list,
     ])

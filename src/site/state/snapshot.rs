@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tokenpace::advise::compare;
 use tokenpace::estimate::Estimate;
 use tokenpace::scenario::{Key, Problem, Scenario, Settings};
 use tokenpace::setup::Setup;
@@ -33,8 +34,9 @@ impl Snapshot {
         let scenario = scenario.pinned();
         let setups = scenario.setups()?;
         let settings = (0..setups.len()).map(|index| scenario.settings(index)).collect();
+        let estimate = if setups.len() > 1 { compare::estimate } else { Estimate::of };
         Ok(Arc::new(Self {
-            estimates: setups.iter().map(Estimate::of).collect(),
+            estimates: setups.iter().map(estimate).collect(),
             scenario,
             settings,
             setups,

@@ -1,6 +1,5 @@
 //! Finding hardware for a model, models for a machine, or the quant for both.
 
-use leptos::prelude::*;
 use tokenpace::advise::find::{self, Found};
 use tokenpace::catalog::Catalog;
 use tokenpace::scenario::{Changes, Key, Settings};
@@ -8,7 +7,9 @@ use tokenpace::scenario::{Changes, Key, Settings};
 use crate::form::fields;
 use crate::page::current_view;
 use crate::state::{App, app};
-use crate::widgets::{Action, Part, chip, group, live, paragraph, section, several, table, when};
+use crate::widgets::{
+    Action, Derived, Part, chip, group, live, paragraph, section, several, table, when,
+};
 
 const QUESTIONS: [(&str, &str); 3] = [
     ("find", "Hardware for this model"),
@@ -49,7 +50,7 @@ pub fn find() -> Part {
             }),
             when(is("quants"), move || {
                 section(
-                    "matches",
+                    "quants",
                     "Every quant",
                     vec![table(ACTIONS, move || {
                         app.later(|settings, setup, _| find::quants(settings, setup))
@@ -61,18 +62,18 @@ pub fn find() -> Part {
 }
 
 fn results(app: App, targets: &[Key], search: fn(&Settings) -> Found) -> Part {
-    let found = Memo::new(move |_| app.later(|settings, _, _| search(settings)));
+    let found = Derived::new(move || app.later(|settings, _, _| search(settings)));
     several(vec![
         fields("fields offered", targets),
         section(
             "matches",
             "These meet your targets",
-            vec![group("found", vec![table(ACTIONS, move || found.read().matches.clone())])],
+            vec![group("found", vec![table(ACTIONS, move || found.get().matches.clone())])],
         ),
         section(
             "misses",
             "Near misses",
-            vec![table(ACTIONS, move || found.read().near_misses.clone())],
+            vec![table(ACTIONS, move || found.get().near_misses.clone())],
         ),
     ])
 }

@@ -4,6 +4,7 @@
 //! the browser loads each piece once however often it is used.
 
 mod copy;
+mod derived;
 mod part;
 mod table;
 
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 pub use copy::{copy_button, selected_text};
+pub use derived::Derived;
 pub use part::{IntoPart, Part};
 pub use table::{Action, table};
 

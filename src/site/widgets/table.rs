@@ -4,7 +4,9 @@ use leptos::prelude::*;
 use tokenpace::report::{Row, Table};
 use tokenpace::scenario::Changes;
 
-use super::{IntoPart, Part, button, copy_button, group, link, live, nothing, several, span, when};
+use super::{
+    Derived, IntoPart, Part, button, copy_button, group, link, live, nothing, several, span, when,
+};
 use crate::browser;
 use crate::state::{App, app};
 
@@ -23,10 +25,10 @@ pub fn table(
 
 fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync>) -> Part {
     let app = app();
-    let table = Memo::new(move |_| source());
+    let table = Derived::new(source);
     let shown = RwSignal::new(ROWS_AT_FIRST);
-    let hidden = move || table.read().rows.len().saturating_sub(shown.get());
-    let grid = live(move || grid(app, &table.read(), shown.get(), actions));
+    let hidden = move || table.get().rows.len().saturating_sub(shown.get());
+    let grid = live(move || grid(app, &table.get(), shown.get(), actions));
     let more = live(move || match hidden() {
         0 => nothing(),
         hidden => button("quiet more", &format!("Show more ({hidden} left)"), move || {
@@ -35,7 +37,7 @@ fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync
     });
     let save = move || {
         // The byte-order mark tells a spreadsheet that this is UTF-8.
-        let csv = js_sys::encode_uri_component(&format!("\u{feff}{}", table.read().csv()));
+        let csv = js_sys::encode_uri_component(&format!("\u{feff}{}", table.get().csv()));
         browser::download(
             "tokenpace.csv",
             &format!("data:text/csv;charset=utf-8,{}", String::from(csv)),
@@ -43,13 +45,13 @@ fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync
     };
     let exports = move || {
         several(vec![
-            copy_button("quiet", "Copy as Markdown", move || table.read().markdown()),
+            copy_button("quiet", "Copy as Markdown", move || table.get().markdown()),
             button("quiet", "Save as CSV", save),
         ])
     };
     several(vec![
         grid,
-        group("tools", vec![more, when(move || !table.read().rows.is_empty(), exports)]),
+        group("tools", vec![more, when(move || !table.get().rows.is_empty(), exports)]),
     ])
 }
 

@@ -1,0 +1,110 @@
+//! Comparisons, and whole jobs.
+
+use tokenpace::advise::compare;
+use tokenpace::advise::job::{self, Bulk, Conversation};
+use tokenpace::estimate::Estimate;
+use tokenpace::setup::Setup;
+use tokenpace::units::Seconds;
+
+use crate::{assert_near, estimate, figures, setup, setups};
+
+#[test]
+fn a_comparison_says_where_the_lead_changes() {
+    // A is 5 s behind in writing, and gains 9 ms on each token that it reads.
+    let race = setups(
+        "label=Reader&decode=50&prefill=1000&prompt=100&b.label=Writer&b.decode=100&b.prefill=100",
+    );
+    assert_near(compare::flip(&race).unwrap().prompt, 5.0 / 0.009, 0.01);
+    assert_eq!(
+        compare::verdict(&race).0,
+        "Writer finishes first, in 6.0 s against 10 s for Reader; Reader leads beyond about 560 prompt tokens."
+    );
+}
+
+#[test]
+fn overlapping_ranges_are_too_close_to_call() {
+    assert!(
+        compare::verdict(&setups("device=rtx-3090&b.device=rtx-3090-ti"))
+            .0
+            .contains("too close to call")
+    );
+}
+
+#[test]
+fn a_setup_that_does_not_fit_cannot_win() {
+    let (headline, rest) =
+        compare::verdict(&setups("model=llama-3.3-70b&device=rtx-5090&b.device=m4-max-40c"));
+    assert!(
+        headline.starts_with("Only M4 Max") && rest == "RTX 5090 would run out of room.",
+        "{headline} {rest}"
+    );
+}
+
+#[test]
+fn a_close_race_gives_its_ranges_and_names_no_leader() {
+    let race = setups("model=llama-3.3-70b&device=dgx-spark&b.device=m4-max-40c");
+    let (headline, rest) = compare::verdict(&race);
+    assert!(
+        headline.contains("; the order flips beyond") && !headline.contains("leads"),
+        "{headline}"
+    );
+    assert!(rest.starts_with("Their likely ranges overlap: "), "{rest}");
+}
+
+#[test]
+fn known_speeds_win_although_the_machine_beside_them_is_too_small() {
+    let race = setups("model=gpt-oss-120b&device=rtx-3090&b.decode=100&b.prefill=1000");
+    assert_eq!(compare::verdict(&race).0, "Only Known speeds can do the work, in 6.0 s.");
+}
+
+#[test]
+fn a_long_name_gives_way_to_its_letter() {
+    let race = setups("model=llama-3.2-1b&device=h200&b.model=qwen3-32b&b.device=rtx-3090");
+    assert!(compare::verdict(&race).0.starts_with("A finishes first"));
+}
+
+#[test]
+fn a_race_is_over_the_whole_job() {
+    let given = setups("label=One&decode=50&prefill=1000&turns=8&b.label=Two&b.decode=500");
+    assert_eq!(compare::verdict(&given).0, "Two finishes first, in 16 s against 88 s for One.");
+    // The card is the faster at each turn, and has no room for the last.
+    let race = setups("model=qwen3-32b&device=rtx-3090&turns=20&b.device=m4-max-40c");
+    assert!(compare::verdict(&race).0.starts_with("Only M4 Max"));
+}
+
+#[test]
+fn a_job_is_its_setups_headline() {
+    let headline = |query| job::verdict(&setup(query), &estimate(query)).0;
+    assert_eq!(headline("decode=50&prefill=1000&turns=8"), "8 turns take 88 s.");
+    assert_eq!(headline("decode=50&prefill=1000&docs=8"), "8 documents: 88 s in all.");
+    assert!(headline("model=qwen3-32b&turns=20").starts_with("The chat stops fitting at turn"));
+    assert!(headline("model=llama-3.3-70b&turns=20").starts_with("It does not fit"));
+}
+
+#[test]
+fn a_long_job_adds_up_to_its_turns() {
+    let agent =
+        setup("model=gpt-oss-20b&device=rtx-4090&prompt=300&reasoning=50&output=100&turns=1000");
+    let turn = |number| {
+        Estimate::of(&Setup { work: agent.work.at_turn(f64::from(number)), ..agent.clone() })
+            .total
+            .unwrap()
+    };
+    let job = Conversation::new(&agent).unwrap();
+    assert_near(job.total.0, (1..=1000).map(turn).sum::<Seconds>().0, 0.001);
+    assert!(job.total_uncached > job.total * 10.0);
+    // The model's limit is 131,072 tokens, and turn 328 ends at 327 × 400 + 450.
+    assert_eq!(job.stops_at, Some(328.0));
+}
+
+#[test]
+fn bulk_work_takes_the_best_batch_that_fits() {
+    let query = "model=qwen3-32b&device=rtx-3090&docs=1000&prompt=2000&output=200";
+    let bulk = Bulk::new(&setup(query)).unwrap();
+    assert!(
+        bulk.batch > 1.0
+            && Some(bulk.batch) <= figures(query).max_batch
+            && bulk.total < bulk.one_at_a_time
+    );
+    assert_near(bulk.one_at_a_time.0, 1000.0 * figures(query).total_s.unwrap(), 1e-9);
+}
