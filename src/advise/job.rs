@@ -28,6 +28,8 @@ pub struct Conversation {
     pub total_uncached: Seconds,
     /// The first turn that memory, or the model's own limit, has no room for.
     pub stops_at: Option<f64>,
+    /// Whether the model's own limit comes before that of the memory.
+    is_the_models_limit: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,9 +119,8 @@ impl Conversation {
         let turns: Vec<Turn> =
             (0..worked_out as u8).map(number).map(turn).collect::<Option<_>>()?;
 
-        let limit = Room::new(setup)
-            .and_then(|room| room.context)
-            .or_else(|| setup.model.as_ref()?.shape.max_context);
+        let own_limit = setup.model.as_ref().and_then(|model| model.shape.max_context);
+        let limit = Room::new(setup).and_then(|room| room.context).or(own_limit);
         let outgrown = limit.filter(|limit| work.last_turn().end() > *limit);
         let stops_at = outgrown.map(|limit| {
             ((limit - work.end()) / (work.prompt + work.output)).floor().max(-1.0) + 2.0
@@ -128,6 +129,7 @@ impl Conversation {
             total: sum(&turns, |turn| turn.time),
             total_uncached: sum(&turns, |turn| turn.time_uncached),
             stops_at,
+            is_the_models_limit: limit == own_limit,
             turns,
         })
     }
@@ -139,9 +141,10 @@ impl Conversation {
     fn verdict(&self) -> Verdict {
         let turns = counted(self.length(), "turn");
         let (total, uncached) = (duration(self.total), duration(self.total_uncached));
+        let cause = if self.is_the_models_limit { ", at the model’s own limit" } else { "" };
         match self.stops_at {
             Some(turn) => (
-                format!("The chat stops fitting at turn {}.", count(turn)),
+                format!("The chat stops fitting at turn {}{cause}.", count(turn)),
                 format!(
                     "If they fitted, {turns} would take {total}, or {uncached} without the prompt cache."
                 ),

@@ -35,7 +35,7 @@ pub fn height(scenario: &Scenario) -> usize {
         Some("working") => 860,
         Some("table") => 640,
         Some("full") => 900,
-        _ if scenario.others.is_empty() => 520,
+        _ if scenario.others.is_empty() => 460,
         _ => 320 + 85 * scenario.setup_count(),
     };
     view + 70 * inputs.div_ceil(2) + if scenario.first.has(Key::Title) { 35 } else { 0 }

@@ -20,9 +20,13 @@ pub fn joined((headline, rest): Verdict) -> String {
 
 /// What the verdict answers.
 pub fn question(setups: &[Setup]) -> String {
-    match setups {
-        [only] => format!("How fast is {}?", only.describe()),
-        _ => format!("Which is fastest, with {}?", setups[0].work.describe()),
+    let model = |setup: &Setup| setup.model.as_ref().map(|model| model.name.clone());
+    let shared =
+        model(&setups[0]).filter(|name| setups.iter().filter_map(model).all(|it| it == *name));
+    match (setups, shared, setups[0].work.describe()) {
+        ([only], ..) => format!("How fast is {}?", only.describe()),
+        (_, Some(model), work) => format!("Which runs {model} fastest, for {work}?"),
+        (_, None, work) => format!("Which is fastest, for {work}?"),
     }
 }
 

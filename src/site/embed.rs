@@ -2,6 +2,7 @@
 
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
+use tokenpace::report::words;
 use tokenpace::scenario::{Changes, Key, Value};
 
 use crate::state::app;
@@ -16,8 +17,12 @@ pub fn embed() -> Part {
         Some(Value::Keys(keys)) => Some(form::fields("fields offered", keys)),
         _ => None,
     };
-    let subject =
-        live(move || app.with(|_, setup, _| paragraph("subject", &setup.describe_work())));
+    let subject = live(move || match &app.now().setups[..] {
+        setups @ [_, _, ..] if ["answer", "chart"].contains(&part) => {
+            paragraph("subject", &words::question(setups))
+        }
+        setups => paragraph("subject", &setups[0].describe_work()),
+    });
     let parts = match (part, inputs) {
         ("full", None) => {
             vec![group("columns", vec![answer::answer(), form::form(), answer::details()])]
