@@ -4,7 +4,7 @@ use super::fixes::choosing_quant;
 use crate::catalog::{self, Backend, Catalog, Device, Engine, Model, Preset, Workload};
 use crate::print::{count, rough};
 use crate::scenario::{Changes, Key, Reading, Settings, Value};
-use crate::setup::{Setup, Software};
+use crate::setup::{Setup, Software, Work};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer {
@@ -116,6 +116,13 @@ pub fn workload(workload: &Workload) -> Changes {
     ];
     keys.into_iter()
         .fold(Changes::default(), |changes, key| changes.and_maybe(key, settings.get(key).cloned()))
+}
+
+/// The kind of work that these settings are, if any.
+pub fn workload_of(settings: &Settings) -> Option<&'static Workload> {
+    let is_current =
+        |kind: &&Workload| Work::new(&settings.changed(&workload(kind))) == Work::new(settings);
+    Catalog::bundled().workloads.iter().find(is_current)
 }
 
 fn known_speeds() -> Offer {

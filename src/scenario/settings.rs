@@ -114,9 +114,11 @@ impl Changes {
 
     /// These changes, and whatever more it takes to turn `from` into `to`.
     pub fn completed(mut self, from: &Settings, to: &Settings) -> Self {
+        let mut so_far = from.changed(&self);
         for field in super::FIELDS {
-            if from.changed(&self).get(field.key) != to.get(field.key) {
+            if so_far.get(field.key) != to.get(field.key) {
                 self = self.and_maybe(field.key, to.get(field.key).cloned());
+                so_far = from.changed(&self);
             }
         }
         self

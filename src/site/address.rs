@@ -7,6 +7,8 @@ use leptos::prelude::*;
 use tokenpace::scenario::Scenario;
 use wasm_bindgen::JsValue;
 
+use crate::browser;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Entry {
     Same,
@@ -45,8 +47,9 @@ pub fn write(query: String, entry: Entry) {
         }
     }
     PENDING.set(Some(query));
-    if !IS_PAUSED.get() {
-        flush_and_pause();
+    if !IS_PAUSED.replace(true) {
+        // Writing it takes longer than working out the answer, which should be seen first.
+        browser::after_paint(Duration::ZERO, flush_and_pause);
     }
 }
 

@@ -5,7 +5,8 @@ use tokenpace::scenario::{Changes, Key};
 
 use crate::state::{App, app};
 use crate::widgets::{
-    IntoPart, Part, button, copy_button, group, live, nothing, paragraphs, several, status, when,
+    Derived, IntoPart, Part, button, copy_button, group, live, nothing, paragraphs, several,
+    status, when,
 };
 use crate::{address, answer, form, lazy, share, views};
 
@@ -30,11 +31,15 @@ pub fn page() -> Part {
         when(is(TABS[2].1), lazy::accuracy),
         when(is(TABS[3].1), views::guide),
     ];
+    let view = Derived::new(move || current_view(app));
+    let tabs = live(move || {
+        several(TABS.iter().map(|(name, views)| tab(app, name, views, *view.get())).collect())
+    });
     let copy = copy_button("", "Copy link", move || address::link(&app.peek().scenario));
     view! {
         <header>
             <h1><a href="./">"token" <span>"pace"</span></a></h1>
-            <nav aria-label="Views">{live(move || several(TABS.iter().map(|(name, views)| tab(app, name, views)).collect()))}</nav>
+            <nav aria-label="Views">{tabs}</nav>
             {group("actions", vec![copy, share::share()])}
         </header>
         <main>{several(content)}</main>
@@ -61,7 +66,7 @@ pub fn current_view(app: App) -> &'static str {
     app.choice(Key::View).unwrap_or(TABS[0].1[0])
 }
 
-fn tab(app: App, name: &'static str, views: &'static [&'static str]) -> Part {
+fn tab(app: App, name: &'static str, views: &'static [&'static str], current: &str) -> Part {
     let changes =
         Changes::default().and_maybe(Key::View, (views != TABS[0].1).then(|| views[0].into()));
     let href = format!("?{}", app.settled().scenario.changed(0, &changes).query());
@@ -72,5 +77,5 @@ fn tab(app: App, name: &'static str, views: &'static [&'static str]) -> Part {
             app.choose(&changes);
         }
     };
-    view! { <a href=href aria-current=views.contains(&current_view(app)).then_some("page") on:click=open>{name}</a> }.into_part()
+    view! { <a href=href aria-current=views.contains(&current).then_some("page") on:click=open>{name}</a> }.into_part()
 }

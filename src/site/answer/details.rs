@@ -14,23 +14,18 @@ pub fn details() -> Part {
 
 fn sections() -> Part {
     let app = app();
-    let about = live(move || match app.now().setups.as_slice() {
-        [_] => nothing(),
-        setups => paragraph(
-            "about",
-            &format!(
-                "The rest is about {}: {}.",
-                compare::LETTERS[app.selected()],
-                setups[app.selected()].describe()
-            ),
-        ),
+    let about = live(move || {
+        let (settled, place) = (app.settled(), app.settled_place());
+        let (letter, setup) = (compare::LETTERS[place], settled.setups[place].describe());
+        let text = format!("The rest is about {letter}: {setup}.");
+        if settled.setups.len() > 1 { paragraph("about", &text) } else { nothing() }
     });
     let folds = vec![
         when(
             move || app.now().setups.len() > 1,
             move || {
                 fold("The comparison as a table", move || {
-                    table(&[], move || compare::table(&app.now().setups))
+                    table(&[], move || compare::table(&app.settled().setups))
                 })
             },
         ),

@@ -7,16 +7,20 @@ mod own_model;
 mod picker;
 mod sources;
 
+use std::iter::once;
+
 use leptos::prelude::*;
-use tokenpace::advise::{compare, presets};
+use tokenpace::advise::compare::LETTERS;
+use tokenpace::advise::presets;
 use tokenpace::catalog::{Catalog, Workload};
 use tokenpace::print::count;
-use tokenpace::scenario::{Changes, Key};
+use tokenpace::scenario::{Changes, Key, Settings, Value};
 
 use crate::lazy;
+use crate::page::current_view;
 use crate::state::{App, app, has_machine};
 use crate::widgets::{
-    IntoPart, Part, button, chip, details, group, live, nothing, section, several, span, when,
+    IntoPart, Part, button, chip, details, group, nothing, section, several, showing, span, when,
 };
 pub use check::check;
 pub use field::{field, fields, select};
@@ -57,7 +61,7 @@ const KNOWN_SPEEDS: &[Key] = &[Key::Decode, Key::Prefill, Key::Latency, Key::Loa
 
 pub fn form() -> Part {
     let app = app();
-    let parts = vec![live(move || tabs(app)), model(), machine(app), work(app), folds(app)];
+    let parts = vec![tabs(app), model(), machine(app), work(app), folds(app)];
     view! { <div id="inputs" class="panel">{several(parts)}</div> }.into_part()
 }
 
@@ -70,7 +74,7 @@ fn model() -> Part {
 fn machine(app: App) -> Part {
     let numbers = move || {
         let numbers = fields("fields three", &[Key::Bandwidth, Key::Tflops, Key::Vram]);
-        several(vec![numbers, live(move || memory_sizes(app))])
+        several(vec![numbers, memory_sizes(app)])
     };
     let runtime = when(has_machine, || field(Key::Runtime));
     let rival = when(move || app.can_compare_more(), picker::rival);
@@ -80,14 +84,14 @@ fn machine(app: App) -> Part {
         // Where the speeds are all that a setup has, they must not be hidden in a fold.
         when(|| !has_machine(), || fields("fields", KNOWN_SPEEDS)),
         group("fields", vec![runtime, rival]),
-        live(move || app.with(|_, setup, _| sources::sources(setup))),
+        sources::sources(),
     ];
     section("machine", "Machine", parts)
 }
 
 fn work(app: App) -> Part {
     let lengths = fields("fields", &[Key::Prompt, Key::Output, Key::Context, Key::Batch]);
-    section("work", "Work", vec![live(move || workloads(app)), lengths])
+    section("work", "Work", vec![workloads(app), lengths])
 }
 
 fn folds(app: App) -> Part {
@@ -100,70 +104,52 @@ fn folds(app: App) -> Part {
 
 /// In a comparison, which setup the form edits.
 fn tabs(app: App) -> Part {
-    let (setups, selected) = (app.now().setups.len(), app.selected());
-    if setups == 1 || crate::page::current_view(app) != "calculator" {
-        return nothing();
-    }
-    let tab =
-        |index: usize| chip(compare::LETTERS[index], index == selected, move || app.select(index));
-    let remove = button("quiet", &format!("Remove {}", compare::LETTERS[selected]), move || {
-        app.remove(selected);
-    });
-    group(
-        "chips tabs",
-        std::iter::once(span("muted", "Editing"))
-            .chain((0..setups).map(tab))
-            .chain([remove])
-            .collect(),
-    )
+    let is_comparing = move || app.now().setups.len() > 1 && current_view(app) == "calculator";
+    let chips = move |&(setups, selected): &(usize, usize)| {
+        let tab = |index| chip(LETTERS[index], index == selected, move || app.select(index));
+        let remove =
+            button("quiet", &format!("Remove {}", LETTERS[selected]), move || app.remove(selected));
+        let parts = once(span("muted", "Editing")).chain((0..setups).map(tab)).chain([remove]);
+        group("chips tabs", parts.collect())
+    };
+    when(is_comparing, move || showing(move || (app.now().setups.len(), app.selected()), chips))
 }
 
 fn memory_sizes(app: App) -> Part {
-    app.with(|settings, setup, _| {
-        let device = setup
-            .machine
-            .as_ref()
-            .filter(|machine| machine.cards.len() == 1)
-            .and_then(|machine| machine.cards[0].preset);
-        let Some(device) = device.filter(|device| device.memory_gb.len() > 1) else {
-            return nothing();
-        };
-        let size = |&gb: &f64| {
-            chip(&format!("{} GB", count(gb)), settings.number(Key::Vram) == Some(gb), move || {
-                app.choose(&Changes::of(Key::Vram, gb));
-            })
-        };
-        group(
-            "chips",
-            std::iter::once(span("muted", "Sold with"))
-                .chain(device.memory_gb.iter().map(size))
-                .collect(),
-        )
-    })
+    let sold_in = |settings: &Settings| match settings.get(Key::Device)? {
+        Value::Devices(devices) if devices.len() == 1 && devices[0].memory_gb.len() > 1 => {
+            Some((&devices[0].memory_gb, settings.number(Key::Vram)))
+        }
+        _ => None,
+    };
+    showing(
+        move || app.with(|settings, _, _| sold_in(settings)),
+        move |sold| {
+            let Some((sizes, chosen)) = *sold else { return nothing() };
+            let size = |&gb: &f64| {
+                let choose = move || app.choose(&Changes::of(Key::Vram, gb));
+                chip(&format!("{} GB", count(gb)), chosen == Some(gb), choose)
+            };
+            group("chips", once(span("muted", "Sold with")).chain(sizes.iter().map(size)).collect())
+        },
+    )
 }
 
 fn workloads(app: App) -> Part {
-    let work = app.now().setups[0].work;
-    let workload = |workload: &'static Workload| {
-        let changes = presets::workload(workload);
-        let is_current = app
-            .now()
-            .scenario
-            .changed(0, &changes)
-            .setup(0)
-            .is_ok_and(|chosen| chosen.work == work);
-        chip(&workload.name, is_current, move || app.choose(&changes))
-    };
-    group("chips", Catalog::bundled().workloads.iter().map(workload).collect())
+    let current = move || presets::workload_of(&app.now().settings[0]).map(|workload| &workload.id);
+    showing(current, move |current| {
+        let workload = |workload: &'static Workload| {
+            let choose = move || app.choose(&presets::workload(workload));
+            chip(&workload.name, *current == Some(&workload.id), choose)
+        };
+        group("chips", Catalog::bundled().workloads.iter().map(workload).collect())
+    })
 }
 
 /// A fold of fields. Closed, it names those that are not at their defaults.
 fn fold_of(app: App, title: &'static str, keys: &'static [Key]) -> Part {
-    let changed = live(move || {
-        let named: Vec<String> =
-            keys.iter().filter_map(|key| field::departure(app, *key)).collect();
-        span("changed", &named.join(" · "))
-    });
+    let departures = move || keys.iter().filter_map(|key| field::departure(app, *key)).collect();
+    let changed = showing(departures, |named: &Vec<String>| span("changed", &named.join(" · ")));
     let is_open = RwSignal::new(false);
     details(
         several(vec![span("", title), changed]),

@@ -3,30 +3,51 @@
 use tokenpace::catalog::Source;
 use tokenpace::setup::Setup;
 
-use crate::widgets::{Part, group, link, paragraph, several, span};
+use crate::state::app;
+use crate::widgets::{Part, group, link, paragraph, several, showing, span};
 
-pub fn sources(setup: &Setup) -> Part {
+#[derive(PartialEq)]
+struct Entry {
+    name: &'static str,
+    url: Option<&'static String>,
+    remarks: String,
+}
+
+pub fn sources() -> Part {
+    showing(
+        || app().with(|_, setup, _| entries(setup)),
+        |entries| match &entries[..] {
+            [] => paragraph("sources", "These speeds are used as you give them."),
+            _ => group(
+                "sources",
+                vec![span("", "Sources: "), several(entries.iter().map(Entry::view).collect())],
+            ),
+        },
+    )
+}
+
+fn entries(setup: &Setup) -> Vec<Entry> {
     let mut entries = Vec::new();
     if let Some(model) = &setup.model {
-        entries.extend(model.preset.map(|preset| doubted(&preset.name, &preset.source)));
+        entries.extend(model.preset.map(|preset| Entry::new(&preset.name, &preset.source)));
         let quant = model.quant;
-        entries.push(entry(&quant.name, &quant.source, quant.source.caveat.as_slice()));
+        let remarks = quant.source.caveat.clone().unwrap_or_default();
+        entries.push(Entry { remarks, ..Entry::new(&quant.name, &quant.source) });
     }
     let cards = setup.machine.iter().flat_map(|machine| &machine.cards);
     let devices = cards.filter_map(|card| card.preset);
-    entries.extend(devices.map(|device| doubted(device.short_name(), &device.source)));
+    entries.extend(devices.map(|device| Entry::new(device.short_name(), &device.source)));
+    entries
+}
 
-    if entries.is_empty() {
-        return paragraph("sources", "These speeds are used as you give them.");
+impl Entry {
+    fn new(name: &'static str, source: &'static Source) -> Self {
+        Self { name, url: source.urls.first(), remarks: source.doubts().join(" ") }
     }
-    group("sources", vec![span("", "Sources: "), several(entries)])
-}
 
-fn doubted(name: &str, source: &Source) -> Part {
-    entry(name, source, &source.doubts())
-}
-
-fn entry(name: &str, source: &Source, remarks: &[String]) -> Part {
-    let name = source.urls.first().map_or_else(|| span("", name), |url| link(name, url));
-    several(vec![name, span("", &format!(". {} ", remarks.join(" ")))])
+    fn view(&self) -> Part {
+        let name = self.url.map_or_else(|| span("", self.name), |url| link(self.name, url));
+        let mark = if self.remarks.is_empty() { '.' } else { ':' };
+        several(vec![name, span("", &format!("{mark} {} ", self.remarks))])
+    }
 }

@@ -104,6 +104,11 @@ impl State {
         self.now().place_of(self.selected.get())
     }
 
+    /// The same, in the settled scenario.
+    pub fn settled_place(&self) -> usize {
+        self.settled().place_of(self.selected.get())
+    }
+
     pub fn select(&self, setup: usize) {
         self.selected.set(setup);
     }

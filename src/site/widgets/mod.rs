@@ -33,6 +33,15 @@ pub fn live_text(text: impl Fn() -> String + Send + Sync + 'static) -> Part {
     live(move || text().into_part())
 }
 
+/// A part that is drawn again only when the value that it shows differs.
+pub fn showing<T: PartialEq + Send + Sync + 'static>(
+    value: impl Fn() -> T + Send + Sync + 'static,
+    render: impl Fn(&T) -> Part + Send + Sync + 'static,
+) -> Part {
+    let value = Derived::new(value);
+    live(move || render(&value.get()))
+}
+
 /// A part that is built when `is_shown` turns true, and keeps its state while that stays so.
 pub fn when(
     is_shown: impl Fn() -> bool + Send + Sync + 'static,
