@@ -19,5 +19,5 @@ libfuzzer_sys::fuzz_target!(|link: &str| {
     assert!(!["NaN", "inf", "(-", "[-"].iter().any(|fault| figures.contains(fault)), "{figures}");
     let _ = (words::verdict(setup, &estimate), notices(&settings, setup, &estimate));
     let _ = (compare::verdict(&setups), charts::all(&setups));
-    let _ = (fixes::all(&settings, setup), job::Jobs::new(setup));
+    let _ = (fixes::all(&settings, setup), job::verdict(setup, &estimate));
 });

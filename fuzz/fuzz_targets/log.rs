@@ -1,10 +1,11 @@
 //! Any bytes are refused, or give runs whose figures can be divided by.
 #![no_main]
 
-use tokenpace::import::log;
+use tokenpace::import::{claim, log};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for run in log::read(bytes).unwrap_or_default() {
+    let sentence = claim::in_sentence(&String::from_utf8_lossy(bytes));
+    for run in log::read(bytes).unwrap_or_default().into_iter().chain(sentence) {
         let rates = [run.prefill_tok_s, run.decode_tok_s];
         let counts = [run.prompt_tokens, run.output_tokens, run.context_tokens];
         assert!(rates.iter().any(Option::is_some));

@@ -49,13 +49,15 @@ pub struct Bulk {
     pub batch: f64,
     pub total: Seconds,
     pub one_at_a_time: Seconds,
+    /// Whether the batch was chosen here. A given speed holds at the given batch alone.
+    pub is_best: bool,
 }
 
 impl Jobs {
     pub fn new(setup: &Setup) -> Self {
         const NO_TURNS: &str = "The turns cannot be timed without both speeds.";
         const NO_BULK: &str =
-            "The documents cannot be timed: a speed is unknown, or not even one fits.";
+            "The documents can be timed only with both speeds, and room for at least one.";
         let (conversation, bulk) = (Conversation::new(setup), Bulk::new(setup));
         let of_turns = (setup.work.turns > 1.0)
             .then(|| conversation.as_ref().map_or(NO_TURNS.into(), Conversation::summary));
@@ -67,10 +69,6 @@ impl Jobs {
     /// The time for the chat or, where there is none, for the documents.
     pub fn total(&self) -> Option<Seconds> {
         self.conversation.as_ref().map(|job| job.total).or(self.bulk.map(|job| job.total))
-    }
-
-    pub fn stops_at(&self) -> Option<f64> {
-        self.conversation.as_ref()?.stops_at
     }
 }
 
@@ -85,8 +83,8 @@ pub fn verdict(setup: &Setup, estimate: &Estimate) -> Verdict {
             (headline, [&[rest], &jobs.summaries[1..], &[scope]].concat().join(" "))
         }
         (None, Some(bulk)) if can_start => {
-            let ((headline, rest), batch) = (bulk.verdict(), count(setup.work.batch));
-            (headline, format!("{rest} The figures below are for one round of {batch}."))
+            let ((headline, rest), round) = (bulk.verdict(), counted(setup.work.batch, "document"));
+            (headline, format!("{rest} The figures below are for {round}."))
         }
         _ => (headline, [vec![rest], jobs.summaries].concat().join(" ")),
     }
@@ -121,7 +119,8 @@ impl Conversation {
 
         let own_limit = setup.model.as_ref().and_then(|model| model.shape.max_context);
         let limit = Room::new(setup).and_then(|room| room.context).or(own_limit);
-        let outgrown = limit.filter(|limit| work.last_turn().end() > *limit);
+        let outgrown =
+            limit.filter(|limit| work.last_turn().end() > *limit && !setup.given.has_both_speeds());
         let stops_at = outgrown.map(|limit| {
             ((limit - work.end()) / (work.prompt + work.output)).floor().max(-1.0) + 2.0
         });
@@ -207,7 +206,6 @@ impl Bulk {
                 if documents % batch > 0.0 { round(documents % batch)? } else { Seconds(0.0) };
             Some(round(batch)? * (documents / batch).floor() + rest)
         };
-        // A given speed holds at the given batch alone.
         let given = setup.given.decode.map(|_| setup.work.batch);
         let room = Room::new(setup).and_then(|room| room.chats);
         let most = given.or(room).unwrap_or(LARGEST_BATCH).min(LARGEST_BATCH).min(documents);
@@ -219,7 +217,13 @@ impl Bulk {
             .filter(|batch| *batch >= 1.0)
             .filter_map(|batch| Some((batch, total_at(batch)?)));
         let (batch, total) = timed.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
-        Some(Self { documents, batch, total, one_at_a_time: total_at(1.0)? })
+        Some(Self {
+            documents,
+            batch,
+            total,
+            one_at_a_time: total_at(1.0)?,
+            is_best: given.is_none(),
+        })
     }
 
     fn summary(&self) -> String {
@@ -229,11 +233,11 @@ impl Bulk {
     fn verdict(&self) -> Verdict {
         let (total, alone) = (duration(self.total), duration(self.one_at_a_time));
         let batch = count(self.batch);
-        (
-            format!("{}: {total} in all.", counted(self.documents, "document")),
-            format!(
-                "That is at the best batch that fits, {batch} at once. One at a time, {alone}."
-            ),
-        )
+        let how = if self.is_best {
+            format!("That is at the best batch that fits, {batch} at once. One at a time, {alone}.")
+        } else {
+            format!("That is {batch} at once, as given. “Chats at once” changes it.")
+        };
+        (format!("{}: {total} in all.", counted(self.documents, "document")), how)
     }
 }

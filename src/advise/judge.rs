@@ -83,6 +83,10 @@ pub fn judge(settings: &Settings, run: &Run) -> Option<Judgement> {
     } else if run.prefill_tok_s.is_some() {
         judgement.warnings.push("Reading cannot be judged without the machine’s compute.".into());
     }
+    // A run that is impossible in one phase was not made on this setup.
+    if judgement.findings.iter().any(|finding| finding.standing == Standing::Impossible) {
+        judgement.adjustment = None;
+    }
     Some(judgement)
 }
 
@@ -142,7 +146,7 @@ impl Judgement {
                 finding.phase,
                 counted(tokens, "token")
             ));
-        } else if finding.standing != Standing::Impossible && is_storable {
+        } else if is_storable {
             self.adjustment = Some(self.adjustment.take().unwrap_or_default().and(key, percent));
         }
         self.findings.push(finding);

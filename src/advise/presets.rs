@@ -90,9 +90,11 @@ pub fn choosing(key: Key, value: Value, settings: &Settings) -> Changes {
         Key::Model => other == Key::Quant && has_chosen_quant(settings),
         _ => key.governs(other) && !OF_THE_DEVICE.contains(&other),
     };
-    let is_mixed = matches!(&value, Value::Devices(devices) if devices.len() > 1);
-    let kept =
-        settings.iter().filter(|(other, _)| is_kept(*other) && !(is_mixed && *other == Key::Gpus));
+    // A count carries over to another card, and not to a whole machine or a list of cards.
+    let is_one_card = matches!(&value, Value::Devices(devices) if devices.len() == 1 && devices[0].class.is_card());
+    let kept = settings.iter().filter(|(other, _)| {
+        is_kept(*other) && (is_one_card || ![Key::Gpus, Key::Nodes].contains(other))
+    });
     kept.fold(Changes::of(key, value), |changes, (key, value)| changes.and(*key, value.clone()))
 }
 
@@ -178,10 +180,14 @@ fn devices(text: &str, choose: &dyn Fn(&'static Device) -> Changes) -> Vec<Offer
     first.into_iter().map(offer).collect()
 }
 
-/// Parts "2x3090" or "dual 3090" into the count and the rest.
+/// Parts "2x3090", "3090 x2" or "dual 3090" into the count and the rest.
 fn with_count(text: &str) -> (Option<u8>, &str) {
     let dual = text.strip_prefix("dual ").map(|rest| ("2", rest));
-    let parts = dual.or_else(|| text.split_once(['x', '×']));
+    let after = text
+        .rsplit_once(" x")
+        .filter(|(_, number)| number.len() == 1)
+        .map(|(rest, number)| (number, rest));
+    let parts = dual.or(after).or_else(|| text.split_once(['x', '×']));
     let counted = parts.and_then(|(number, rest)| Some((number.trim().parse().ok()?, rest.trim())));
     counted
         .filter(|(number, _)| *number > 0)

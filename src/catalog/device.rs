@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Source;
+use super::{Kernel, Source};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -113,6 +113,11 @@ impl Tflops {
     /// The rate in the fastest format.
     pub fn peak(&self) -> Option<f64> {
         [self.fp32, self.fp16, self.fp8, self.int8, self.fp4].into_iter().flatten().reduce(f64::max)
+    }
+
+    /// Whether this is a floating-point format that the device has no units for.
+    pub fn lacks(&self, kernel: Kernel) -> bool {
+        matches!((kernel, self.fp8, self.fp4), (Kernel::Fp8, None, _) | (Kernel::Fp4, _, None))
     }
 
     pub fn scaled(self, factor: f64) -> Self {

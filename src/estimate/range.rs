@@ -22,7 +22,12 @@ pub enum Doubt {
     SparseAttention,
     /// llama.cpp's tensor split.
     TensorSplit,
+    /// llama.cpp's quantised caches, which no run measures at depth.
+    PackedCache,
 }
+
+/// From this depth, the cache is a large part of what a token reads.
+const DEEP: f64 = 8192.0;
 
 impl Doubt {
     pub fn all(setup: &Setup) -> impl Iterator<Item = Self> + use<> {
@@ -49,6 +54,10 @@ impl Doubt {
                 (Self::Speculation, software.draft > 0.0),
                 (Self::SparseAttention, model.shape.caches.iter().any(is_sparse)),
                 (Self::TensorSplit, engine != Engine::Server && machine.ways() > 1.0),
+                (
+                    Self::PackedCache,
+                    engine == Engine::Gguf && model.kv_quant.1 < 16.0 && setup.work.end() > DEEP,
+                ),
             ]
         });
         found.into_iter().flatten().filter_map(|(doubt, holds)| holds.then_some(doubt))
@@ -64,7 +73,7 @@ impl Doubt {
             Self::CustomDevice => [1.2, 1.6],
             Self::CustomModel => [1.15, 1.15],
             Self::Speculation => [1.25, 1.0],
-            Self::SparseAttention | Self::TensorSplit => [1.3, 1.4],
+            Self::SparseAttention | Self::TensorSplit | Self::PackedCache => [1.3, 1.4],
         }
     }
 }

@@ -7,6 +7,7 @@ const SHARED_AMONG: [&str; 5] = [" across ", " over ", " for ", " with ", " amon
 const READING: [&str; 4] = ["reading", "prefill", "prompt", "pp"];
 const WRITING: [&str; 4] = ["writing", "decode", "generation", "tg"];
 const RATES: [&str; 6] = ["tokens per second", "tokens/sec", "tokens/s", "tok/s", "t/s", "tps"];
+const ONLY_SPEEDS: &str = "A sentence is read for its speeds alone. Set the model, the machine and the lengths in the form.";
 const USERS: [&str; 5] = ["users", "user", "chats", "streams", "requests"];
 
 /// `None` where the text is no such thing, and may be a log. The error is a sentence.
@@ -34,24 +35,41 @@ pub fn read(text: &str) -> Option<Result<Run, String>> {
     }))
 }
 
-/// The one speed in a sentence such as "I get 41.6 tok/s on my 3090". A log's line may look like
-/// one, so this is for text that has no log in it.
+/// The speeds in a sentence such as "I get 41.6 tok/s on my 3090" or "pp 900 t/s, tg 40 t/s". A
+/// log's line may look like one, so this is for text that has no log in it.
 pub fn in_sentence(text: &str) -> Option<Run> {
     let lower = Some(text.trim()).filter(|text| !text.contains('\n'))?.to_ascii_lowercase();
-    let text = RATES.iter().fold(lower, |text, unit| text.replace(unit, " @ "));
-    let words: Vec<&str> = text
-        .split_whitespace()
-        .map(|word| word.trim_matches(['.', ',', '~', '(', ')', '!', '?']))
-        .collect();
-    let before = |names: &[&str]| -> Vec<&str> {
-        words.windows(2).filter(|pair| names.contains(&pair[1])).map(|pair| pair[0]).collect()
-    };
-    let [speed] = before(&["@"])[..] else { return None };
-    // A sentence may well name the prompt's length beside a writing speed.
-    let is_reading = words.iter().any(|word| *word != "prompt" && READING.contains(word));
-    let phase = if is_reading || text.contains("prompt processing") { "reading" } else { "" };
-    let users = before(&USERS).into_iter().find(|word| word.parse::<u32>().is_ok()).unwrap_or("1");
-    read(&format!("{phase} {speed} across {users}"))?.ok()
+    let marked = RATES.iter().fold(lower, |text, unit| text.replace(unit, " @ "));
+    let users = word_before(&marked, &USERS).filter(|word| word.parse::<u32>().is_ok());
+    let mut run = Run { notes: vec![ONLY_SPEEDS.into()], ..Run::default() };
+    let clauses = marked
+        .split(" and ")
+        .flat_map(|part| part.split(", "))
+        .flat_map(|part| part.split(['|', ';']));
+    for clause in clauses.filter(|clause| clause.contains('@')) {
+        let speed = word_before(clause, &["@"]).filter(|_| clause.matches('@').count() == 1)?;
+        let claim = read(&format!("{speed} across {}", users.unwrap_or("1")))?.ok()?;
+        // A clause may well name the prompt's length beside a writing speed.
+        let is_reading = clause.contains("prompt processing")
+            || words(clause).any(|word| word != "prompt" && READING.contains(&word));
+        let phase = if is_reading { &mut run.prefill_tok_s } else { &mut run.decode_tok_s };
+        if phase.replace(claim.decode_tok_s?).is_some() {
+            return None;
+        }
+        run.chats = claim.chats;
+    }
+    run.decode_tok_s.or(run.prefill_tok_s).map(|_| run)
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split_whitespace().map(|word| word.trim_matches(['.', ',', ':', '~', '(', ')', '!', '?']))
+}
+
+fn word_before<'a>(text: &'a str, any_of: &[&str]) -> Option<&'a str> {
+    words(text)
+        .zip(words(text).skip(1))
+        .find(|(_, next)| any_of.contains(next))
+        .map(|(word, _)| word)
 }
 
 /// The text without one of these words before or after it.

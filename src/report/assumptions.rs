@@ -78,6 +78,9 @@ fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
         Doubt::SparseAttention => {
             "The runtime is taken to have kernels for sparse attention".into()
         }
+        Doubt::PackedCache => {
+            "Unpacking the quantised cache is taken to cost nothing, which is hopeful".into()
+        }
         Doubt::TensorSplit => "This runtime’s tensor split has no measured runs".into(),
     })
 }

@@ -1,6 +1,8 @@
 //! The code that puts a scenario in somebody else's page.
 
+use crate::estimate::Estimate;
 use crate::scenario::{Key, Scenario, Value};
+use crate::setup::Setup;
 
 /// `allow-same-origin` spares the site's host from sending a CORS header. The rest let links open
 /// and charts be saved.
@@ -24,7 +26,7 @@ pub fn script(site: &str) -> String {
     format!(r#"<script src="{}embed.js" async></script>"#, escaped(folder))
 }
 
-/// A height in pixels for the view. That of the answer is enough for a phone too.
+/// A height in pixels for the view. That of the answer is usually enough for a phone too.
 pub fn height(scenario: &Scenario) -> usize {
     let inputs = match scenario.first.get(Key::Editable) {
         Some(Value::Keys(keys)) => keys.len(),
@@ -38,7 +40,12 @@ pub fn height(scenario: &Scenario) -> usize {
         _ if scenario.others.is_empty() => 460,
         _ => 320 + 85 * scenario.setup_count(),
     };
-    view + 70 * inputs.div_ceil(2) + if scenario.first.has(Key::Title) { 35 } else { 0 }
+    let has_more_to_say =
+        |setup: &&Setup| setup.work.is_job() || Estimate::of(setup).fits() == Some(false);
+    let remarks = scenario.setups().unwrap_or_default().iter().filter(has_more_to_say).count();
+    view + 60 * remarks
+        + 70 * inputs.div_ceil(2)
+        + if scenario.first.has(Key::Title) { 35 } else { 0 }
 }
 
 fn escaped(text: &str) -> String {

@@ -153,7 +153,7 @@ impl Check<'_> {
             return;
         }
         let by_layer = Changes::of(Key::Split, Split::Layer.id());
-        if software.runtime.engine() == Engine::Server && !self.model.divides_among(ways) {
+        if self.setup.is_refused() {
             let text = format!(
                 "{} would refuse this: the attention heads do not divide among {ways} GPUs.",
                 software.runtime.name()

@@ -23,7 +23,8 @@ pub fn question(setups: &[Setup]) -> String {
     let model = |setup: &Setup| setup.model.as_ref().map(|model| model.name.clone());
     let shared =
         model(&setups[0]).filter(|name| setups.iter().filter_map(model).all(|it| it == *name));
-    match (setups, shared, setups[0].work.describe()) {
+    let each = setups[0].work.job().map(|job| job + ", each with ").unwrap_or_default();
+    match (setups, shared, each + &setups[0].work.describe()) {
         ([only], ..) => format!("How fast is {}?", only.describe()),
         (_, Some(model), work) => format!("Which runs {model} fastest, for {work}?"),
         (_, None, work) => format!("Which is fastest, for {work}?"),

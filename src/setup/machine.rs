@@ -65,7 +65,7 @@ impl Machine {
         if nodes > count {
             return Err(Problem::new(
                 Key::Nodes,
-                format!("is more than the {count} devices in use"),
+                format!("is more than the number of GPUs in all, which is {count}"),
             ));
         }
         if cards[0].class.is_card() && cards[0].backend == Backend::Cpu && engine != Engine::Simple

@@ -13,7 +13,7 @@ pub use model::Model;
 pub use software::Software;
 pub use work::{Arrivals, Work};
 
-use crate::catalog::Runtime;
+use crate::catalog::{Engine, Runtime};
 use crate::print;
 use crate::scenario::{Key, Problem, Settings, Value};
 use crate::units::{GB, GIB, Seconds, Speed};
@@ -71,6 +71,13 @@ impl Setup {
     /// The model and the machine, where there are both.
     pub fn hardware(&self) -> Option<(&Model, &Machine)> {
         self.model.as_ref().zip(self.machine.as_ref())
+    }
+
+    /// Whether a server would refuse to start, because it cannot share the heads out.
+    pub fn is_refused(&self) -> bool {
+        let is_server = self.software.runtime.engine() == Engine::Server;
+        self.hardware()
+            .is_some_and(|(model, machine)| is_server && !model.divides_among(machine.ways()))
     }
 
     /// Tokens of a prompt that are read in one pass.

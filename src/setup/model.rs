@@ -149,7 +149,8 @@ impl Model {
     /// Whether a server can split each layer this many ways.
     pub fn divides_among(&self, gpus: f64) -> bool {
         let kv_heads = self.shape.main_cache().map_or(1.0, |cache| cache.heads);
-        self.shape.heads % gpus == 0.0 && (kv_heads % gpus == 0.0 || gpus % kv_heads == 0.0)
+        let shares_kv = kv_heads % gpus == 0.0 || gpus % kv_heads == 0.0;
+        gpus == 1.0 || (self.shape.heads % gpus == 0.0 && shares_kv)
     }
 
     /// The id of the quant that people run this model in, on this engine.

@@ -60,6 +60,12 @@ impl Work {
         )
     }
 
+    /// "30 turns" or "1,000 documents", where it is a job.
+    pub fn job(&self) -> Option<String> {
+        let turns = (self.turns > 1.0).then(|| counted(self.turns, "turn"));
+        turns.or_else(|| Some(counted(self.documents?, "document")))
+    }
+
     pub fn to_read(&self) -> f64 {
         self.prompt + self.context * (1.0 - self.cached)
     }

@@ -3,6 +3,7 @@
 use tokenpace::advise::compare;
 use tokenpace::advise::job::{self, Bulk, Conversation};
 use tokenpace::estimate::Estimate;
+use tokenpace::report::words;
 use tokenpace::setup::Setup;
 use tokenpace::units::Seconds;
 
@@ -35,7 +36,7 @@ fn a_setup_that_does_not_fit_cannot_win() {
     let (headline, rest) =
         compare::verdict(&setups("model=llama-3.3-70b&device=rtx-5090&b.device=m4-max-40c"));
     assert!(
-        headline.starts_with("Only M4 Max") && rest == "RTX 5090 would run out of room.",
+        headline.starts_with("Only M4 Max") && rest == "RTX 5090 would run out of memory.",
         "{headline} {rest}"
     );
 }
@@ -70,6 +71,20 @@ fn a_race_is_over_the_whole_job() {
     // The card is the faster at each turn, and has no room for the last.
     let race = setups("model=qwen3-32b&device=rtx-3090&turns=20&b.device=m4-max-40c");
     assert!(compare::verdict(&race).0.starts_with("Only M4 Max"));
+}
+
+#[test]
+fn documents_race_at_a_batch_that_fits() {
+    let race = setups("docs=1000&batch=64&b.device=m4-max-40c");
+    assert!(compare::verdict(&race).0.starts_with("RTX 3090 finishes first"));
+}
+
+#[test]
+fn the_verdict_says_why_a_setup_is_out() {
+    let verdict = |query| words::joined(compare::verdict(&setups(query)));
+    let refused = verdict("model=llama-3.1-8b&b.device=h100-sxm&b.runtime=vllm&b.gpus=3");
+    assert!(refused.starts_with("Only A can") && refused.ends_with("would refuse B."), "{refused}");
+    assert!(verdict("b.device=&b.decode=80").starts_with("Only RTX 3090 can be timed"));
 }
 
 #[test]

@@ -145,3 +145,10 @@ fn the_verdict_names_the_limit() {
         assert!(verdict(query).contains(phrase), "{query}: {}", verdict(query));
     }
 }
+
+#[test]
+fn a_format_that_a_card_lacks_is_unpacked_like_any_other() {
+    let writes =
+        |quant| decode(&format!("model=llama-3.1-8b&runtime=vllm&device=rtx-3090&quant={quant}"));
+    assert_near(writes("nvfp4"), writes("awq"), 0.1);
+}

@@ -28,6 +28,7 @@ fn a_speed_is_slow_normal_fast_or_impossible() {
     assert_eq!(standings, [Standing::Slow, Standing::Normal, Standing::Fast, Standing::Impossible]);
     assert!(judged(&typed("9")).findings[0].causes[0].contains("spilled"));
     assert_eq!(judged(&typed("200")).adjustment, None);
+    assert_eq!(judged(&Run { prefill_tok_s: Some(1500.0), ..typed("200") }).adjustment, None);
 }
 
 #[test]
@@ -47,7 +48,7 @@ fn a_typed_speed_may_be_for_reading_or_be_refused() {
 }
 
 #[test]
-fn one_speed_is_found_in_a_sentence() {
+fn speeds_are_found_in_a_sentence() {
     let found =
         |text| claim::in_sentence(text).map(|run| (run.decode_tok_s, run.prefill_tok_s, run.chats));
     assert_eq!(found("llama.cpp printed 41.6 tok/s."), Some((Some(41.6), None, None)));
@@ -57,6 +58,7 @@ fn one_speed_is_found_in_a_sentence() {
         Some((Some(83.0), None, Some(8.0)))
     );
     assert_eq!(found("Prefill is 1,900 t/s here"), Some((None, Some(1900.0), None)));
+    assert_eq!(found("pp 1200 t/s, tg 40 t/s"), Some((Some(40.0), Some(1200.0), None)));
     assert_eq!(found("900 t/s in and 40 t/s out"), None);
 }
 

@@ -101,11 +101,18 @@ fn a_typed_machine_may_have_a_size_or_a_count() {
         ("mac studio 64", "64 GB with"),
         ("m4 max 32", "M4 Max (32-core GPU)"),
         ("2x3090", "2 × RTX 3090 with"),
+        ("3090 x2", "2 × RTX 3090 with"),
         ("dual rtx 4090", "2 × RTX 4090 with"),
     ] {
         let setup = picked("", Key::Device, text);
         assert!(setup.contains(machine), "{text}: {setup}");
     }
+}
+
+#[test]
+fn a_count_of_cards_does_not_multiply_a_mac() {
+    assert!(picked("gpus=2", Key::Device, "rtx 4090").contains("2 × "));
+    assert!(!picked("gpus=2", Key::Device, "mac studio 64").contains("2 × "));
 }
 
 #[test]

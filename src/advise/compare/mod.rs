@@ -14,7 +14,12 @@ const KNOWN_SPEEDS: &str = "Known speeds";
 /// Names each setup by what sets it apart.
 pub fn names(setups: &[Setup]) -> Vec<String> {
     let aspects = |setup: &Setup| {
-        let (model, machine) = setup.hardware()?;
+        let first = &setups[0];
+        // Hardware that known speeds have merely inherited says nothing about them.
+        let is_inherited = !std::ptr::eq(setup, first)
+            && setup.given.has_both_speeds()
+            && setup.machine == first.machine;
+        let (model, machine) = setup.hardware().filter(|_| !is_inherited)?;
         let offload = if setup.software.cpu_moe > 0.0 { "experts in RAM" } else { "" };
         let runtime = setup.software.runtime.name();
         Some([
@@ -37,11 +42,7 @@ pub fn names(setups: &[Setup]) -> Vec<String> {
             .enumerate()
             .filter(|(aspect, text)| !text.is_empty() && differs(*aspect, text));
         let shown: Vec<&str> = shown.map(|(_, text)| text.as_str()).collect();
-        match shown[..] {
-            [] if setup.given.has_both_speeds() => KNOWN_SPEEDS.into(),
-            [] => own[0].clone(),
-            _ => shown.join(", "),
-        }
+        if shown.is_empty() { own[0].clone() } else { shown.join(", ") }
     };
     let names: Vec<String> = setups.iter().zip(&all).map(name).collect();
     let is_shared = |name: &String| names.iter().filter(|other| *other == name).count() > 1;

@@ -3,9 +3,8 @@
 use super::{LETTERS, estimate, names};
 use crate::advise::job::Jobs;
 use crate::advise::{crossing, ranked};
-use crate::estimate::Estimate;
 use crate::print::{duration, list, rough};
-use crate::report::words::{self, Verdict};
+use crate::report::words::Verdict;
 use crate::setup::{Setup, Work};
 use crate::units::Seconds;
 
@@ -19,25 +18,29 @@ pub struct Flip {
 /// Who wins the whole job, and then who is out of the race.
 pub fn verdict(setups: &[Setup]) -> Verdict {
     let racers = Racer::all(setups);
+    let those = |obstacle: Obstacle| {
+        let stopped = racers.iter().filter(|racer| racer.obstacle == Some(obstacle));
+        let names: Vec<String> = stopped.map(|racer| racer.name.clone()).collect();
+        (!names.is_empty()).then(|| list(&names))
+    };
+    let able = if those(Obstacle::Untimed).is_some() { "be timed" } else { "do the work" };
     let (headline, caveat) = match finishers(&racers)[..] {
-        [] => ("None of these can do the work as it stands.".into(), None),
-        [(total, only)] => {
-            (format!("Only {} can do the work, in {}.", racers[only].name, duration(total)), None)
+        [] => (format!("None of these can {able} as it stands."), None),
+        [only] => {
+            let Racer { name, total, .. } = &racers[only];
+            (format!("Only {name} can {able}, in {}.", duration(*total)), None)
         }
-        [(_, first), (_, second), ..] => duel(&racers[first], &racers[second], &racers, setups),
+        [first, second, ..] => duel(&racers[first], &racers[second], &racers, setups),
     };
-    let those = |holds: fn(&Racer) -> bool| {
-        let names = racers.iter().filter(|racer| holds(racer)).map(|racer| racer.name.clone());
-        Some(list(&names.collect::<Vec<_>>())).filter(|names| !names.is_empty())
-    };
-    let all_fit = racers.iter().all(|racer| racer.fits == Some(true));
     let rest = [
         caveat,
-        those(|racer| racer.fits == Some(false))
-            .map(|names| format!("{names} would run out of room.")),
-        all_fit.then(|| "Each fits in its memory.".into()),
-        those(|racer| racer.total.is_none())
-            .map(|names| format!("A speed is missing for {names}.")),
+        racers
+            .iter()
+            .all(|racer| racer.has_room == Some(true))
+            .then(|| "Each fits in its memory.".into()),
+        those(Obstacle::Memory).map(|names| format!("{names} would run out of memory.")),
+        those(Obstacle::Refused).map(|names| format!("The runtime would refuse {names}.")),
+        those(Obstacle::Untimed).map(|names| format!("A speed is missing for {names}.")),
         setups[0].work.is_job().then(|| "The rows are for the job’s first request.".into()),
     ];
     (headline, rest.into_iter().flatten().collect::<Vec<String>>().join(" "))
@@ -50,7 +53,7 @@ fn duel(
     all: &[Racer],
     setups: &[Setup],
 ) -> (String, Option<String>) {
-    let [(a, a_time), (b, b_time)] = [first, second].map(|it| (&it.name, words::time(it.total)));
+    let [(a, a_time), (b, b_time)] = [first, second].map(|it| (&it.name, duration(it.total)));
     let is_job = setups[0].work.is_job();
     let flip = flip(setups).filter(|_| !is_job).map(|Flip { prompt, to }| {
         let side = if prompt > setups[0].work.prompt { "beyond" } else { "below" };
@@ -75,9 +78,9 @@ fn duel(
 
 /// The nearest prompt length at which another of the setups that fit now would win.
 pub fn flip(setups: &[Setup]) -> Option<Flip> {
-    let at_once = |setup: &Setup| Racer::of_request(String::new(), &estimate(setup));
+    let at_once = |setup: &Setup| Racer::new(String::new(), setup, None);
     let order = finishers(&setups.iter().map(at_once).collect::<Vec<_>>());
-    let (&(_, leader), rivals) = order.split_first()?;
+    let (&leader, rivals) = order.split_first()?;
     let total = |index: usize, prompt| {
         let (setup, work) = (&setups[index], Work { prompt, ..setups[index].work });
         let limit =
@@ -88,7 +91,7 @@ pub fn flip(setups: &[Setup]) -> Option<Flip> {
             .filter(|_| estimate.fits() != Some(false) && work.end() <= limit.max(setup.work.end()))
     };
     let here = setups[0].work.prompt.max(1.0);
-    let flips = rivals.iter().filter_map(|&(_, to)| {
+    let flips = rivals.iter().filter_map(|&to| {
         let prompt = crossing(here, &|prompt| Some(total(leader, prompt)? <= total(to, prompt)?))?;
         Some(((prompt / here).ln().abs(), Flip { prompt, to }))
     });
@@ -99,10 +102,19 @@ pub fn flip(setups: &[Setup]) -> Option<Flip> {
 struct Racer {
     /// What a sentence calls it.
     name: String,
-    total: Option<Seconds>,
+    total: Seconds,
     /// The soonest and the latest that it is likely to finish.
     range: (Seconds, Seconds),
-    fits: Option<bool>,
+    has_room: Option<bool>,
+    obstacle: Option<Obstacle>,
+}
+
+/// Why a setup is out of the race. A model's own limit is none: it gets a warning, and can be raised.
+#[derive(Clone, Copy, PartialEq)]
+enum Obstacle {
+    Memory,
+    Refused,
+    Untimed,
 }
 
 impl Racer {
@@ -110,29 +122,43 @@ impl Racer {
         let racer = |((setup, name), letter): ((&Setup, String), &str)| {
             // A name of several parts would drown the sentence, and stands beside its letter below.
             let name = if name.contains(", ") { letter.into() } else { name };
-            let request = Self::of_request(name, &estimate(setup));
-            if setup.work.is_job() { request.over(&Jobs::new(setup)) } else { request }
+            Self::new(name, setup, setup.work.is_job().then(|| Jobs::new(setup)))
         };
         setups.iter().zip(names(setups)).zip(LETTERS).map(racer).collect()
     }
 
-    fn of_request(name: String, estimate: &Estimate) -> Self {
-        let range = estimate.total_range().unwrap_or_default();
-        Self { name, total: estimate.total, range, fits: estimate.fits() }
-    }
-
-    /// A job is taken to be as uncertain as its first request.
-    fn over(self, jobs: &Jobs) -> Self {
-        let (total, (soonest, latest)) = (jobs.total(), self.range);
-        let stretch =
-            total.zip(self.total.filter(|one| one.0 > 0.0)).map_or(1.0, |(all, one)| all / one);
-        let fits = self.fits.map(|fits| fits && jobs.stops_at().is_none());
-        Self { total, range: (soonest * stretch, latest * stretch), fits, ..self }
+    /// Over the jobs or, without any, over one request.
+    fn new(name: String, setup: &Setup, jobs: Option<Jobs>) -> Self {
+        let request = estimate(setup);
+        let (total, has_room) = match jobs {
+            Some(jobs) => (
+                jobs.total(),
+                estimate(&Setup { work: fullest(setup.work), ..setup.clone() }).fits(),
+            ),
+            None => (request.total, request.fits()),
+        };
+        let obstacles = [
+            (has_room == Some(false), Obstacle::Memory),
+            (setup.is_refused(), Obstacle::Refused),
+            (total.is_none(), Obstacle::Untimed),
+        ];
+        let obstacle =
+            obstacles.into_iter().find_map(|(holds, obstacle)| holds.then_some(obstacle));
+        let total = total.unwrap_or_default();
+        // A job is taken to be as uncertain as its first request.
+        let stretch = request.total.filter(|one| one.0 > 0.0).map_or(1.0, |one| total / one);
+        let (soonest, latest) = request.total_range().unwrap_or_default();
+        Self { name, total, range: (soonest * stretch, latest * stretch), has_room, obstacle }
     }
 }
 
-/// The totals and places of the setups that can finish, the soonest first.
-fn finishers(racers: &[Racer]) -> Vec<(Seconds, usize)> {
-    let able = racers.iter().enumerate().filter(|(_, racer)| racer.fits != Some(false));
-    ranked(able.filter_map(|(place, racer)| racer.total.map(|it| (it.0, (it, place)))).collect())
+/// The request that a job must have room for. Documents can go one at a time.
+fn fullest(work: Work) -> Work {
+    if work.turns > 1.0 { work.last_turn() } else { Work { batch: 1.0, ..work } }
+}
+
+/// The places of the setups that can finish, the soonest first.
+fn finishers(racers: &[Racer]) -> Vec<usize> {
+    let able = racers.iter().enumerate().filter(|(_, racer)| racer.obstacle.is_none());
+    ranked(able.map(|(place, racer)| (racer.total.0, place)).collect())
 }

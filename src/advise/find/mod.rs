@@ -6,7 +6,7 @@ use super::fixes::choosing_quant;
 use super::{attempt, ranked};
 use crate::catalog::{self, Catalog, Class, Device};
 use crate::estimate::{Memory, Pool};
-use crate::print::{count, gib, list};
+use crate::print::{gib, list, tokens};
 use crate::report::{Row, Table, words};
 use crate::scenario::kind::VENDORS;
 use crate::scenario::{Key, Settings};
@@ -86,15 +86,17 @@ pub fn question(view: &str, setup: &Setup) -> String {
         "models" => machine,
         _ => format!("{model} on {machine}"),
     };
-    let turn = match setup.work.turns {
-        1.0 => String::new(),
-        turns => format!(" The figures are for the last of {} turns.", count(turns)),
-    };
-    format!(
-        "{subject} with {}, for {}.{turn}",
-        setup.software.runtime.name(),
-        setup.work.describe()
-    )
+    let limit = setup.model.as_ref().and_then(|model| model.shape.max_context);
+    let passed = limit.filter(|limit| view != "models" && setup.work.last_turn().end() > *limit);
+    let remarks = [
+        setup.work.job().map(|job| format!(" The figures are for the last request of {job}.")),
+        passed.map(|limit| {
+            format!(" That is past the model’s own limit of {} tokens.", tokens(limit))
+        }),
+    ];
+    let remarks: String = remarks.into_iter().flatten().collect();
+    let (runtime, work) = (setup.software.runtime.name(), setup.work.describe());
+    format!("{subject} with {runtime}, for {work}.{remarks}")
 }
 
 /// How much trouble a setup is to own, counted in devices. The user's own device is none.

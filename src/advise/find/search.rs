@@ -12,6 +12,8 @@ use crate::units::{Bytes, Seconds, Speed};
 pub const USUAL_MIN_DECODE: f64 = 20.0;
 /// Below this, a quant loses too much to be recommended without being asked for.
 const FEWEST_GOOD_BITS: f64 = 3.8;
+/// A later option, such as more cards, must come nearer by this factor to be the one that is shown.
+const WORTH_MORE: f64 = 1.1;
 /// What a search keeps of the machine's keys, since they are not about the device.
 const CARRIED: [Key; 5] = [Key::Runtime, Key::Ram, Key::RamBandwidth, Key::Draft, Key::Accept];
 
@@ -112,8 +114,9 @@ impl Search {
             if trial.lacks.is_empty() {
                 return Some(trial);
             }
-            nearest =
-                nearest.filter(|nearest| nearest.shortfall() <= trial.shortfall()).or(Some(trial));
+            nearest = nearest
+                .filter(|nearest| nearest.shortfall() <= trial.shortfall() * WORTH_MORE)
+                .or(Some(trial));
         }
         nearest
     }

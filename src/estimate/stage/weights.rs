@@ -110,6 +110,8 @@ impl Stage<'_> {
 
     /// Servers multiply in tiles however few the tokens, unless the weights must be unpacked.
     fn has_small_kernel(&self) -> bool {
-        self.software.runtime.engine() != Engine::Server || self.model.quant.kernel == Kernel::Block
+        let kernel = self.model.quant.kernel;
+        let is_unpacked = kernel == Kernel::Block || self.holding.card.tflops.lacks(kernel);
+        self.software.runtime.engine() != Engine::Server || is_unpacked
     }
 }

@@ -38,6 +38,7 @@ pub fn saving(app: App) -> Part {
                 opener,
                 button("quiet", "Remove", move || {
                     storage::remove(&name);
+                    refusal.set(String::new());
                     refresh();
                 }),
             ],
