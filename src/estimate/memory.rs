@@ -79,12 +79,9 @@ impl Memory {
         for pool in self.shown() {
             let name = if pool.card.is_system_ram { "System RAM used" } else { "Memory used" };
             let share = Share(pool.weights / model.weights());
-            if share.0 < 0.999 {
-                let formula = if self.shown().count() == 1 {
-                    "{weights} × {share left without the tables that stay in RAM or on disk}"
-                } else {
-                    "{weights} × {share in this pool}"
-                };
+            if share.0 < 0.999 && self.shown().count() == 1 {
+                let formula =
+                    "{weights} × {share left without the tables that stay in RAM or on disk}";
                 working.step("Weights held", formula, &[&model.weights(), &share], pool.weights);
             }
             let parts = [&pool.weights as _, &pool.kv as _, &pool.state as _, &pool.buffers as _];
