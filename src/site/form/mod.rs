@@ -61,8 +61,10 @@ const KNOWN_SPEEDS: &[Key] = &[Key::Decode, Key::Prefill, Key::Latency, Key::Loa
 
 pub fn form() -> Part {
     let app = app();
-    let parts = vec![tabs(app), model(), machine(app), work(app), folds(app)];
-    view! { <div id="inputs" class="panel">{several(parts)}</div> }.into_part()
+    let parts = move || several(vec![tabs(app), model(), machine(app), work(app), folds(app)]);
+    // The empty panel holds its place while the answer is painted.
+    let parts = when(move || app.has_painted(), parts);
+    view! { <div id="inputs" class="panel">{parts}</div> }.into_part()
 }
 
 fn model() -> Part {
@@ -151,11 +153,7 @@ fn fold_of(app: App, title: &'static str, keys: &'static [Key]) -> Part {
     let departures = move || keys.iter().filter_map(|key| field::departure(app, *key)).collect();
     let changed = showing(departures, |named: &Vec<String>| span("changed", &named.join(" · ")));
     let is_open = RwSignal::new(false);
-    details(
-        several(vec![span("", title), changed]),
-        when(move || app.has_painted(), move || fields("fields", keys)),
-        is_open,
-    )
+    details(several(vec![span("", title), changed]), fields("fields", keys), is_open)
 }
 
 /// A fold that is built when it is first opened, and keeps what was typed into it after that.
