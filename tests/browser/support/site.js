@@ -30,6 +30,7 @@ export const test = base.extend({
       open: async (query = "") => {
         await page.goto(`${server.url}?${query}`);
         await page.locator("#frame").waitFor({ state: "detached" });
+        await expect(page.locator(".panel:not(:has(*))")).toHaveCount(0);
       },
     });
     expect(faults).toEqual([]);
