@@ -112,7 +112,7 @@ pub fn crossover(setup: &Setup) -> Option<f64> {
 }
 
 fn longest(setup: &Setup) -> f64 {
-    let limit = setup.model.as_ref().and_then(|model| model.shape.max_context);
+    let limit = setup.own_limit();
     limit.unwrap_or(f64::INFINITY).clamp(4096.0, 131_072.0)
 }
 

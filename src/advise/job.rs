@@ -117,7 +117,7 @@ impl Conversation {
         let turns: Vec<Turn> =
             (0..worked_out as u8).map(number).map(turn).collect::<Option<_>>()?;
 
-        let own_limit = setup.model.as_ref().and_then(|model| model.shape.max_context);
+        let own_limit = setup.own_limit();
         let limit = Room::new(setup).and_then(|room| room.context).or(own_limit);
         let outgrown =
             limit.filter(|limit| work.last_turn().end() > *limit && !setup.given.has_both_speeds());

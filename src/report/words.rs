@@ -160,7 +160,7 @@ pub fn in_words(setup: &Setup, estimate: &Estimate) -> Vec<String> {
 }
 
 pub fn room(setup: &Setup, room: Room) -> String {
-    let own_limit = setup.model.as_ref().and_then(|model| model.shape.max_context);
+    let own_limit = setup.own_limit();
     let longest = match room.context {
         Some(0.0) => return "No chat fits, however short.".into(),
         Some(tokens) if Some(tokens) == own_limit => {

@@ -73,6 +73,11 @@ impl Setup {
         self.model.as_ref().zip(self.machine.as_ref())
     }
 
+    /// The longest chat that the model was made for, where that is known.
+    pub fn own_limit(&self) -> Option<f64> {
+        self.model.as_ref()?.shape.max_context
+    }
+
     /// Whether a server would refuse to start, because it cannot share the heads out.
     pub fn is_refused(&self) -> bool {
         let is_server = self.software.runtime.engine() == Engine::Server;

@@ -55,7 +55,8 @@ fn duel(
 ) -> (String, Option<String>) {
     let [(a, a_time), (b, b_time)] = [first, second].map(|it| (&it.name, duration(it.total)));
     let is_job = setups[0].work.is_job();
-    let flip = flip(setups).filter(|_| !is_job).map(|Flip { prompt, to }| {
+    let flip = if is_job { None } else { flip(setups) };
+    let flip = flip.map(|Flip { prompt, to }| {
         let side = if prompt > setups[0].work.prompt { "beyond" } else { "below" };
         (&all[to].name, format!("{side} about {} prompt tokens", rough(prompt)))
     });
@@ -83,8 +84,7 @@ pub fn flip(setups: &[Setup]) -> Option<Flip> {
     let (&leader, rivals) = order.split_first()?;
     let total = |index: usize, prompt| {
         let (setup, work) = (&setups[index], Work { prompt, ..setups[index].work });
-        let limit =
-            setup.model.as_ref().and_then(|model| model.shape.max_context).unwrap_or(f64::INFINITY);
+        let limit = setup.own_limit().unwrap_or(f64::INFINITY);
         let estimate = estimate(&Setup { work, ..setup.clone() });
         estimate
             .total

@@ -86,7 +86,7 @@ pub fn question(view: &str, setup: &Setup) -> String {
         "models" => machine,
         _ => format!("{model} on {machine}"),
     };
-    let limit = setup.model.as_ref().and_then(|model| model.shape.max_context);
+    let limit = setup.own_limit();
     let passed = limit.filter(|limit| view != "models" && setup.work.last_turn().end() > *limit);
     let remarks = [
         setup.work.job().map(|job| format!(" The figures are for the last request of {job}.")),

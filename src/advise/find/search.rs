@@ -129,12 +129,8 @@ impl Search {
             .as_ref()
             .map(Memory::tightest)
             .filter(|pool| pool.fits() == Some(false));
-        let limit = setup
-            .model
-            .as_ref()?
-            .shape
-            .max_context
-            .filter(|limit| changes.touches(Key::Model) && length > *limit);
+        let limit =
+            setup.own_limit().filter(|limit| changes.touches(Key::Model) && length > *limit);
         let lacks = [
             overflowing.and_then(|pool| Some(Lack::Memory(pool.offered?, pool.used()))),
             (speed < self.min_decode).then_some(Lack::Speed(speed, self.min_decode)),

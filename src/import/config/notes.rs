@@ -36,9 +36,12 @@ pub fn assumptions(keys: Keys) -> Result<Vec<String>> {
 
 /// To be asked last, once the rest of the file has been read.
 pub fn unread_keys(keys: Keys) -> Option<String> {
+    if keys.is_familiar() {
+        return None;
+    }
     let names: Vec<String> =
         keys.unread().into_iter().map(|name| format!("`{}`", text::excerpt(name))).collect();
-    (!keys.is_familiar() && !names.is_empty()).then(|| {
+    (!names.is_empty()).then(|| {
         format!("These keys were not understood, so the count may be off: {}.", names.join(", "))
     })
 }

@@ -8,8 +8,8 @@ use tokenpace::scenario::{Changes, Key};
 use crate::form;
 use crate::state::app;
 use crate::widgets::{
-    Part, button, code, copy_button, group, live, nothing, paragraph, paragraphs, section, several,
-    span, table, when,
+    Derived, Part, button, code, copy_button, group, live, nothing, paragraph, paragraphs, section,
+    several, span, table, when,
 };
 
 /// Buttons that would make the selected setup fit.
@@ -48,10 +48,13 @@ pub fn jobs() -> Part {
 }
 
 pub fn turns() -> Part {
-    let job = || app().later(|_, setup, _| Conversation::new(setup));
-    let sampling =
-        live(move || paragraph("lead", &job().and_then(|job| job.sampling()).unwrap_or_default()));
-    let turns = table(&[], move || job().map(|job| job.table()).unwrap_or_default());
+    let job = Derived::new(|| app().later(|_, setup, _| Conversation::new(setup)));
+    let sampling = live(move || {
+        let note = Option::as_ref(&job.get()).and_then(Conversation::sampling);
+        paragraph("lead", &note.unwrap_or_default())
+    });
+    let turns =
+        table(&[], move || Option::as_ref(&job.get()).map(Conversation::table).unwrap_or_default());
     section("turns", "Turn by turn", vec![sampling, turns])
 }
 
@@ -78,8 +81,8 @@ pub fn costs() -> Part {
 pub fn command() -> Part {
     const LEAD: &str = "Put your own file or repository in place of MODEL. Ollama and LM Studio \
         get the command of llama.cpp, which they run.";
-    let command = || app().later(|_, setup, _| flags::command(setup));
-    let text = move || command().unwrap_or_default();
+    let command = Derived::new(|| app().later(|_, setup, _| flags::command(setup)));
+    let text = move || Option::clone(&command.get()).unwrap_or_default();
     let shown = move || {
         several(vec![
             code(text),
@@ -88,9 +91,9 @@ pub fn command() -> Part {
         ])
     };
     several(vec![
-        when(move || command().is_some(), shown),
+        when(move || command.get().is_some(), shown),
         when(
-            move || command().is_none(),
+            move || command.get().is_none(),
             || paragraph("muted", "There are commands for llama.cpp and vLLM only."),
         ),
     ])

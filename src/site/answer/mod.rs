@@ -51,11 +51,9 @@ pub fn answer() -> Part {
     let is_job = move || is_race() && app.now().setups.iter().any(|setup| setup.work.is_job());
     // The plain embed has a line of its own that names the setup.
     let asks = app.peek().scenario.first.choice(Key::Embed) != Some("answer");
+    let question = move || paragraph("question", &words::question(&app.now().setups));
     let parts = vec![
-        when(
-            move || asks,
-            move || live(move || paragraph("question", &words::question(&app.now().setups))),
-        ),
+        if asks { live(question) } else { nothing() },
         live(move || app.bad_field().map_or_else(nothing, stale_note)),
         live(headline),
         live(move || paragraph("because", &verdict.get().1)),
@@ -68,7 +66,7 @@ pub fn answer() -> Part {
     ];
     let class = move || if app.bad_field().is_some() { "stale" } else { "" };
     let answer = view! { <section id="answer" class=class>{several(parts)}</section> };
-    several(vec![answer.into_part(), if app.is_embedded { nothing() } else { one_line() }])
+    several(vec![answer.into_part(), if app.is_embedded { nothing() } else { one_line(verdict) }])
 }
 
 fn stale_note(label: &str) -> Part {
@@ -77,7 +75,7 @@ fn stale_note(label: &str) -> Part {
 }
 
 /// The answer in one line, which stays in view once the verdict has scrolled away.
-fn one_line() -> Part {
+fn one_line(verdict: Derived<words::Verdict>) -> Part {
     let is_past = RwSignal::new(false);
     let listener = window_event_listener(leptos::ev::scroll, move |_| {
         is_past.set(
@@ -86,11 +84,11 @@ fn one_line() -> Part {
         );
     });
     on_cleanup(move || listener.remove());
-    let text = || {
+    let text = move || {
         let now = app().now();
         let stale = if app().bad_field().is_some() { " (stale)" } else { "" };
         match &now.setups[..] {
-            [only] => job::verdict(only, &now.estimates[0]).0 + stale,
+            [_] => verdict.get().0.clone() + stale,
             _ => compare::in_brief(&now.estimates) + stale,
         }
     };
