@@ -9,7 +9,7 @@ use tokenpace::catalog::Model;
 const CONFIG: &str = r#"{"model_type": "llama", "hidden_size": 512, "intermediate_size": 1024, "num_hidden_layers": 4,
     "num_attention_heads": 8, "num_key_value_heads": 2, "vocab_size": 1000, "max_position_embeddings": 2048, "tie_word_embeddings": false}"#;
 
-fn run(args: &[&str], input: &str) -> Output {
+pub fn run(args: &[&str], input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tokenpace"));
     let mut child = command
         .args(args)
@@ -22,15 +22,15 @@ fn run(args: &[&str], input: &str) -> Output {
     child.wait_with_output().unwrap()
 }
 
-fn text(args: &[&str]) -> String {
+pub fn text(args: &[&str]) -> String {
     String::from_utf8(run(args, "").stdout).unwrap()
 }
 
-fn json(args: &[&str]) -> Value {
+pub fn json(args: &[&str]) -> Value {
     serde_json::from_str(&text(&[&["--json"], args].concat())).unwrap()
 }
 
-fn config_file(name: &str) -> String {
+pub fn config_file(name: &str) -> String {
     let path = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(&path, CONFIG).unwrap();
     path

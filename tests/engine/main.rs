@@ -12,6 +12,7 @@ mod links;
 mod properties;
 mod released;
 mod searching;
+mod snapshots;
 mod working;
 
 use tokenpace::estimate::Estimate;

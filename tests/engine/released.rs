@@ -1,12 +1,16 @@
 //! What was written or stored with a release must open in every later one. Add to these files with
 //! each release, and never change a line of them.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use tokenpace::catalog::Catalog;
 use tokenpace::scenario::{Key, Reading};
 use tokenpace::stored::Record;
 
-use crate::{figures, scenario};
+use crate::cli::{config_file, run};
+use crate::{figures, scenario, setup};
 
 #[derive(Deserialize)]
 struct Corpus {
@@ -23,6 +27,28 @@ struct Link {
     query: String,
     /// Figures that no calibration can move.
     figures: Map<String, Value>,
+}
+
+#[derive(Deserialize)]
+struct Interface {
+    commands: Vec<Invocation>,
+    /// For each key that takes a preset: each id, with the other names that stood for it.
+    names: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+    default_memory: BTreeMap<String, f64>,
+    workloads: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Invocation {
+    arguments: String,
+    input: String,
+    status: i32,
+    /// JSON pointers into the output, each with the type of what stood there: `/job/turns_s:number`.
+    fields: String,
+}
+
+fn interface() -> Interface {
+    serde_json::from_str(include_str!("released/1.0-interface.json")).unwrap()
 }
 
 fn corpus() -> Corpus {
@@ -83,4 +109,46 @@ fn what_is_stored_today_reads_back_and_the_rest_is_refused() {
     );
     assert_eq!(Record::read(r#"{"version":2,"setups":[]}"#), Err("was stored by a newer version"));
     assert_eq!(Record::read(r#"{"version":1,"query":"model=qw"#), Err("is damaged"));
+}
+
+#[test]
+fn released_commands_run_and_print_every_field_in_its_type() {
+    let config = config_file("released.json");
+    for Invocation { arguments, input, status, fields } in interface().commands {
+        let words = arguments.split(' ').map(|word| if word == "CONFIG" { &config } else { word });
+        let output = run(&words.collect::<Vec<_>>(), &input);
+        assert_eq!(output.status.code(), Some(status), "{arguments}");
+        for (pointer, wanted) in fields.split(' ').filter_map(|field| field.split_once(':')) {
+            let printed: Value = serde_json::from_slice(&output.stdout).unwrap();
+            let found = match printed.pointer(pointer) {
+                None => "nothing",
+                Some(_) if wanted == "any" => "any",
+                Some(Value::Null) => "null",
+                Some(Value::Bool(_)) => "boolean",
+                Some(Value::Number(_)) => "number",
+                Some(Value::String(_)) => "string",
+                Some(Value::Array(_)) => "array",
+                Some(Value::Object(_)) => "object",
+            };
+            assert_eq!(found, wanted, "{arguments}: {pointer}");
+        }
+    }
+}
+
+#[test]
+fn released_names_and_defaults_stand_for_the_same_presets() {
+    let Interface { names, default_memory, workloads, .. } = interface();
+    for (key, presets) in names {
+        for (id, name) in presets.iter().flat_map(|(id, all)| all.iter().map(move |it| (id, it))) {
+            let query =
+                form_urlencoded::Serializer::new(String::new()).append_pair(&key, name).finish();
+            let read = scenario(&query).first.get(Key::named(&key).unwrap()).unwrap().to_string();
+            assert_eq!(read, *id, "{name}");
+        }
+    }
+    for (id, gb) in default_memory {
+        assert_eq!(setup(&format!("device={id}")).value(Key::Vram), Some(gb.into()), "{id}");
+    }
+    assert!(scenario("").query().starts_with("model=qwen3.8-27b&quant=q4_k_m&device=rtx-3090&"));
+    assert!(workloads.iter().all(|id| Catalog::bundled().workloads.iter().any(|it| it.id == *id)));
 }
