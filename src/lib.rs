@@ -14,14 +14,18 @@
 //! ```
 
 pub mod advise;
+pub mod answer;
 mod bundled;
 pub mod catalog;
 pub mod estimate;
 pub mod evidence;
 pub mod import;
 pub mod print;
-pub mod report;
+mod released;
 pub mod scenario;
 pub mod setup;
 pub mod stored;
+pub mod table;
 pub mod units;
+
+pub use released::report;

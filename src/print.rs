@@ -2,6 +2,9 @@
 
 use crate::units::{Bytes, GIB, Seconds};
 
+/// What stands where a figure cannot be had.
+pub const UNKNOWN: &str = "–";
+
 /// Two significant figures, which is all that an estimate can claim: 2,700 or 0.19.
 pub fn rough(value: f64) -> String {
     let value = round_to(value, 2);

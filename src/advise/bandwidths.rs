@@ -1,9 +1,10 @@
 //! The same setup at other memory speeds.
 
 use super::attempt;
+use crate::advise::{Row, Table};
+use crate::answer::words;
 use crate::catalog::{Catalog, Class, Device, Grade};
 use crate::print::{count, rough};
-use crate::report::{Row, Table, words};
 use crate::scenario::{Changes, Key, Settings, Value};
 use crate::setup::Setup;
 

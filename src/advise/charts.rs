@@ -1,9 +1,9 @@
 //! The curves that the charts draw. Both axes of each are logarithmic.
 
 use super::{compare, crossing, doing};
+use crate::advise::{Row, Table};
 use crate::estimate::Estimate;
 use crate::print::{count, duration, rough};
-use crate::report::{Row, Table};
 use crate::setup::{Setup, Work};
 use crate::units::Seconds;
 

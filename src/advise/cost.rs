@@ -1,8 +1,8 @@
 //! What a setup costs, from prices that the user types.
 
+use crate::advise::{Row, Table};
 use crate::estimate::Estimate;
 use crate::print::{count, duration, grouped, rough};
-use crate::report::{Row, Table};
 use crate::scenario::{Key, Settings};
 use crate::setup::Setup;
 use crate::units::Seconds;

@@ -1,10 +1,10 @@
 //! Single changes that would make a setup fit.
 
 use super::attempt;
+use crate::answer::words;
 use crate::catalog::{self, Catalog, Engine, Quant};
 use crate::estimate::{Memory, Room, largest, placement};
 use crate::print::{count, counted, round_to};
-use crate::report::words;
 use crate::scenario::{Changes, Key, Settings, Value};
 use crate::setup::{Setup, Software};
 

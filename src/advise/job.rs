@@ -1,10 +1,10 @@
 //! A whole job: a chat that grows turn by turn, or a pile of documents.
 
 use super::doing;
+use crate::advise::{Row, Table};
+use crate::answer::words::{self, Verdict};
 use crate::estimate::{Estimate, Room};
 use crate::print::{count, counted, duration};
-use crate::report::words::{self, Verdict};
-use crate::report::{Row, Table};
 use crate::setup::{Arrivals, Setup, Work};
 use crate::units::Seconds;
 

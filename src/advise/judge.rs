@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::attempt;
 use crate::catalog::Class;
 use crate::estimate::{Estimate, Phase, reading_ceiling};
-use crate::import::Run;
+use crate::evidence::Run;
 use crate::print::{count, counted, rough, round_to};
 use crate::scenario::{Changes, Key, Settings};
 use crate::setup::Setup;

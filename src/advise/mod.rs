@@ -14,8 +14,12 @@ pub mod nearby;
 pub mod presets;
 
 use crate::estimate::Estimate;
-use crate::scenario::Settings;
+use crate::scenario::{Changes, Settings};
 use crate::setup::{Setup, Work};
+
+/// A table whose rows, when they are chosen, change the setup.
+pub type Table = crate::table::Table<Changes>;
+pub type Row = crate::table::Row<Changes>;
 
 /// The setup that these settings give, and its estimate, unless they contradict themselves.
 fn attempt(settings: &Settings) -> Option<(Setup, Estimate)> {

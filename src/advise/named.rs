@@ -1,7 +1,7 @@
 //! From what a log says of its setup, to presets and values.
 
 use crate::catalog::{self, Catalog, Model, Preset, fold};
-use crate::import::Run;
+use crate::evidence::Run;
 use crate::print::list;
 use crate::scenario::{Changes, Key, Settings, Value};
 use crate::setup::Setup;

@@ -1,8 +1,10 @@
 //! Published timings, and how far the estimate is from them. No estimate ever looks one up.
 
 mod records;
+mod run;
 
 pub use records::{Accuracy, Credit, Measure, Measurement, Score, Scores};
+pub use run::Run;
 
 use crate::estimate::{Constants, Estimate};
 use crate::scenario::{Problem, Reading};

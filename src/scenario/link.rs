@@ -16,13 +16,8 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Reads a query, or a whole link.
-    pub fn of(link: &str) -> Self {
-        Self::with_defaults(link, &Changes::default())
-    }
-
-    /// Reads a link whose first setup has these keys, unless the link changes them.
-    pub fn with_defaults(link: &str, defaults: &Changes) -> Self {
+    /// Reads each value alone, over these keys. Whether they go together is for `setup` to say.
+    pub(crate) fn parsed(link: &str, defaults: &Changes) -> Self {
         let mut reading = Self::default();
         if link.len() > MAX_LINK_BYTES {
             let cause = format!("is longer than {MAX_LINK_BYTES} bytes");
@@ -37,7 +32,6 @@ impl Reading {
         let scenario = &mut reading.scenario;
         scenario.first = scenario.first.changed(&first.unwrap_or_default());
         scenario.others = others.into_iter().flatten().collect();
-        reading.drop_contradictions();
         reading
     }
 
@@ -70,17 +64,6 @@ impl Reading {
             (Err(problem), None) => self.problems.push(Problem { name: name.into(), ..problem }),
         }
     }
-
-    /// Unsets values that are good alone and bad together, such as more active weights than weights.
-    fn drop_contradictions(&mut self) {
-        for (index, prefix) in PREFIXES.iter().enumerate().take(self.scenario.setup_count()) {
-            while let Err(problem) = self.scenario.setup(index) {
-                let Some(key) = Key::named(&problem.name[prefix.len()..]) else { break };
-                self.scenario = self.scenario.changed(index, &Changes::default().without(key));
-                self.problems.push(problem);
-            }
-        }
-    }
 }
 
 /// Reads an id that is a model's and a quant's together, such as `qwen3-32b-fp8`.
@@ -108,9 +91,9 @@ fn is_tracking(name: &str) -> bool {
 }
 
 impl Scenario {
-    /// The canonical query, which gives the same answer again.
-    pub fn query(&self) -> String {
-        let Self { first, others } = self.pinned();
+    /// Its keys as they stand.
+    pub(crate) fn written(&self) -> String {
+        let Self { first, others } = self;
         let mut pairs: Vec<String> =
             first.iter().map(|(key, value)| pair("", *key, Some(value))).collect();
         for (changes, prefix) in others.iter().zip(&PREFIXES[1..]) {

@@ -14,8 +14,6 @@ pub use own_model::OwnModel;
 pub use settings::{Changes, Settings};
 pub use value::{Problem, Value};
 
-use crate::setup::Setup;
-
 /// One setup, and up to three more that are compared with it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scenario {
@@ -38,17 +36,6 @@ impl Scenario {
             Some(changes) => self.first.changed(changes),
             None => self.first.clone(),
         }
-    }
-
-    pub fn setup(&self, index: usize) -> Result<Setup, Problem> {
-        Setup::new(&self.settings(index)).map_err(|Problem { name, cause }| Problem {
-            name: format!("{}{name}", PREFIXES[index]),
-            cause,
-        })
-    }
-
-    pub fn setups(&self) -> Result<Vec<Setup>, Problem> {
-        (0..self.setup_count()).map(|index| self.setup(index)).collect()
     }
 
     /// A copy with changes made to the setup at `index`. Keys of the whole page go to the first.
@@ -75,18 +62,5 @@ impl Scenario {
 
     pub fn without_page_keys(&self) -> Self {
         Self { first: self.first.only(|key| !key.is_of_the_page()), others: self.others.clone() }
-    }
-
-    /// A copy that names its defaults, so that a later change of default cannot change it.
-    pub fn pinned(&self) -> Self {
-        let pin = |index| {
-            let settings = self.settings(index);
-            Setup::new(&settings).map(|setup| setup.pin(&settings)).unwrap_or(settings)
-        };
-        let first = pin(0);
-        let restate = |(other, changes): (usize, &Changes)| {
-            changes.clone().completed(&first, &pin(other + 1))
-        };
-        Self { others: self.others.iter().enumerate().map(restate).collect(), first }
     }
 }

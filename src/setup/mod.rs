@@ -4,6 +4,7 @@ mod card;
 mod machine;
 mod model;
 mod overrides;
+mod scenario;
 mod software;
 mod work;
 

@@ -2,8 +2,9 @@
 
 mod race;
 
+use crate::advise::{Row, Table};
+use crate::answer::words;
 use crate::estimate::Estimate;
-use crate::report::{Row, Table, words};
 use crate::setup::Setup;
 
 pub use race::{Flip, flip, verdict};

@@ -3,8 +3,8 @@
 use super::{LETTERS, estimate, names};
 use crate::advise::job::Jobs;
 use crate::advise::{crossing, ranked};
+use crate::answer::words::Verdict;
 use crate::print::{duration, list, rough};
-use crate::report::words::Verdict;
 use crate::setup::{Setup, Work};
 use crate::units::Seconds;
 

@@ -4,10 +4,11 @@ mod search;
 
 use super::fixes::choosing_quant;
 use super::{attempt, ranked};
+use crate::advise::{Row, Table};
+use crate::answer::words;
 use crate::catalog::{self, Catalog, Class, Device};
 use crate::estimate::{Memory, Pool};
 use crate::print::{gib, list, tokens};
-use crate::report::{Row, Table, words};
 use crate::scenario::kind::VENDORS;
 use crate::scenario::{Key, Settings};
 use crate::setup::{Machine, Model, Setup};

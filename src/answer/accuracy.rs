@@ -1,6 +1,7 @@
 //! The published runs and the error on them, as tables and sentences.
 
-use super::{Row, Table, words};
+use super::words;
+use crate::advise::{Row, Table};
 use crate::catalog::fold;
 use crate::evidence::{Accuracy, Credit, Evidence, Measure, Measurement, Score, Scores};
 use crate::print::{count, counted, grouped, list, percent, precise, tokens};

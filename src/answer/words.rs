@@ -5,8 +5,7 @@ use crate::print::{self, duration, gib, rough};
 use crate::setup::Setup;
 use crate::units::{Seconds, Speed};
 
-/// What stands where a figure cannot be had.
-pub const UNKNOWN: &str = "–";
+pub use crate::print::UNKNOWN;
 
 const NO_READING_SPEED: &str =
     "The wait for the first token is unknown without a compute figure or a reading speed.";

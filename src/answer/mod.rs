@@ -4,7 +4,6 @@ mod accuracy;
 mod assumptions;
 pub mod embed;
 pub mod json;
-mod table;
 pub mod timeline;
 mod warnings;
 pub mod words;
@@ -14,7 +13,6 @@ use crate::scenario::Settings;
 use crate::setup::Setup;
 
 pub use assumptions::assumptions;
-pub use table::{Row, Table};
 pub use warnings::{Warning, warnings};
 
 /// The warnings and then the assumptions, as plain sentences.
