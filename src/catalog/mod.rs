@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use device::{Class, Device, Link, LinkKind, Tflops};
 pub use quant::{Format, KV_QUANTS, Kernel, KvQuant, Quant};
-pub use runtime::{Backend, Engine, Runtime};
+pub use runtime::{Allocator, Backend, Engine, Launcher, Runtime, Spec, Spill};
 pub use search::{Preset, find, fold, nearest, search};
 pub use shape::{Bits, Cache, CacheKind, Experts, Recurrent, Shape, Stored};
 

@@ -2,7 +2,7 @@
 
 use super::placement::{self, Holding, Placement};
 use super::working::{Gibibytes, Params, Share, Topic, Working};
-use crate::catalog::{Backend, Cache, Engine, Runtime};
+use crate::catalog::{Cache, Engine, Runtime};
 use crate::setup::{Card, Machine, Model, Setup};
 use crate::units::{Bytes, GIB, MIB};
 
@@ -159,7 +159,7 @@ impl<'a> Planner<'a> {
     }
 
     fn engine(&self) -> Engine {
-        self.setup.software.runtime.engine()
+        self.setup.software.engine()
     }
 
     fn pools(&self, tokens: f64, chats: f64) -> impl Iterator<Item = Pool> {
@@ -243,7 +243,7 @@ impl<'a> Planner<'a> {
         let memory = card.memory?;
         let free = match card.backend {
             _ if self.engine() == Engine::Simple => memory,
-            Backend::Metal => memory * metal_share(memory),
+            _ if card.is_mac() => card.reported()?,
             _ if card.class.is_card() => memory - DRIVER.min(memory / 4.0),
             _ => memory - MOST_FOR_THE_SYSTEM.min(memory / 4.0),
         };
@@ -257,14 +257,5 @@ impl<'a> Planner<'a> {
             }
             _ => free,
         })
-    }
-}
-
-/// The share of its memory that macOS 26 lends the GPU, from readings at 16, 64 and 128 GiB.
-fn metal_share(memory: Bytes) -> f64 {
-    match memory.0 / GIB {
-        128.0.. => 0.84,
-        64.0.. => 0.81,
-        _ => 0.74,
     }
 }

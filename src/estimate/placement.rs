@@ -41,7 +41,7 @@ impl<'a> Placement<'a> {
 
 /// Whether the runtime and the machine have anywhere to offload to.
 pub fn can_offload(machine: &Machine, software: &Software) -> bool {
-    software.runtime.engine() == Engine::Gguf && machine.cards[0].class.is_card()
+    software.engine() == Engine::Gguf && machine.has_system_ram()
 }
 
 fn offloaded<'a>(model: &Model, machine: &'a Machine, software: &Software) -> Option<Holding<'a>> {
@@ -82,11 +82,7 @@ impl Holding<'_> {
 /// llama.cpp reads lookup tables of more than 4 GiB from disk, a few rows at a time.
 pub fn left_on_disk(model: &Model, software: &Software) -> Bytes {
     let lookup = model.shape.lookup * model.bits.embedding / 8.0;
-    Bytes(if software.runtime.engine() == Engine::Gguf && lookup > 4.0 * GIB {
-        lookup
-    } else {
-        0.0
-    })
+    Bytes(if software.engine() == Engine::Gguf && lookup > 4.0 * GIB { lookup } else { 0.0 })
 }
 
 /// How many times over a cache is stored when each layer is split `ways`: no KV head can be divided.
@@ -99,7 +95,7 @@ pub fn copies(cache: &Cache, ways: f64) -> f64 {
 pub fn ignores_window(model: &Model, software: &Software) -> bool {
     let only_a_window =
         matches!(model.shape.caches[..], [Cache { kind: CacheKind::Pairs, window: Some(_), .. }]);
-    only_a_window && software.runtime.engine() == Engine::Gguf
+    only_a_window && software.engine() == Engine::Gguf
 }
 
 /// The caches as this runtime keeps them.

@@ -57,12 +57,14 @@ fields! {
     Runtime "runtime" "Runtime", Choice(&Runtime::CHOICES), "What runs the model";
     Backend "backend" "Backend", Choice(&Backend::CHOICES), "How it talks to the device";
     FlashAttention "fa" "Flash attention", Choice(kind::ON_OFF), "Speeds up long chats";
+    Ctx "ctx" "Context set aside", Tokens(1.0, 1e9), "For each chat (-c, num_ctx)";
     Chunk "ubatch" "Prompt chunk", Tokens(1.0, 1e7), "Read in one pass (ubatch)";
     Build "build" "Build year", Count(2020.0, 2100.0), "Before 2025 is slower";
     Efficiency "eff" "Bandwidth reached", Number(&kind::PERCENT, 0.1, 100.0), "Share of the peak (MBU)";
     ComputeEfficiency "ceff" "Compute reached", Number(&kind::PERCENT, 0.1, 100.0), "Share of the peak (MFU)";
     Scaling "scaling" "GPU scaling", Number(&kind::PERCENT, 0.1, 100.0), "Share of the ideal";
     Draft "draft" "Guesses a step", Count(0.0, 256.0), "Speculation (draft tokens)";
+    DraftModel "draftmodel" "Draft model", Kind::Model, "Makes the guesses, instead of a built-in head";
     Accept "accept" "Guesses accepted", Number(&kind::PERCENT, 0.0, 100.0), "Share that turn out right";
     TuneDecode "tunedecode" "Writing adjusted to", Number(&kind::PERCENT, 0.01, 1e5), "Share of the estimate";
     TunePrefill "tuneprefill" "Reading adjusted to", Number(&kind::PERCENT, 0.01, 1e5), "Share of the estimate";

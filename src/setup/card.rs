@@ -40,11 +40,17 @@ const CPU_OPS_A_BYTE: f64 = 16.0;
 const GPU_OPS_A_BYTE: f64 = 120.0;
 
 impl Card {
-    pub(super) fn preset(device: &'static Device, settings: &Settings) -> Self {
-        let backend = chosen_backend(settings).filter(|backend| backend.runs_on(device));
+    pub(super) fn preset(device: &'static Device, settings: &Settings, engine: Engine) -> Self {
+        // With no layer on its GPU, a chip is its CPU. A card still helps with prompts.
+        let is_gpu_idle = engine == Engine::Gguf
+            && !device.class.is_card()
+            && settings.number(Key::GpuLayers) == Some(0.0);
+        let backend = if is_gpu_idle { Some(Backend::Cpu) } else { chosen_backend(settings) };
+        let backend = backend.filter(|backend| backend.runs_on(device));
         let backend = backend.unwrap_or_else(|| Backend::usual_for(device));
-        let on_its_cpu =
-            backend == Backend::Cpu && device.class != Class::Cpu && !device.class.is_card();
+        let on_its_cpu = backend == Backend::Cpu
+            && Backend::usual_for(device) != Backend::Cpu
+            && !device.class.is_card();
         let relative =
             device.compute_like.as_ref().map(|id| catalog::by_id(&Catalog::bundled().devices, id));
         let (tflops, compute) = match (device.tflops, relative) {
@@ -55,7 +61,9 @@ impl Card {
             (_, Some(relative)) if !on_its_cpu => (relative.tflops, Basis::Borrowed),
             _ => {
                 let gbs = settings.number(Key::Bandwidth).unwrap_or(device.bandwidth_gbs);
-                (guessed_tflops(gbs, Backend::Cpu), Basis::Borrowed)
+                let guess =
+                    if on_its_cpu { cpu_of_a_chip(gbs) } else { guessed_tflops(gbs, Backend::Cpu) };
+                (guess, Basis::Borrowed)
             }
         };
         let card = Self {
@@ -94,6 +102,20 @@ impl Card {
         }
     }
 
+    /// The CPU of a chip with unified memory, which works on whatever its GPU is not given.
+    pub(super) fn own_cpu(self) -> Self {
+        Self {
+            preset: None,
+            class: Class::Cpu,
+            backend: Backend::Cpu,
+            tflops: cpu_of_a_chip(self.bandwidth.0 / GB),
+            compute: Basis::Borrowed,
+            is_system_ram: true,
+            count: 1.0,
+            ..self
+        }
+    }
+
     fn unlisted(gbs: f64, class: Class, backend: Backend) -> Self {
         Self {
             preset: None,
@@ -117,6 +139,22 @@ impl Card {
             self.compute = Basis::Listed;
         }
         self
+    }
+
+    /// Whether it is a GPU that shares its memory with the CPU.
+    pub fn is_unified(&self) -> bool {
+        matches!(self.class, Class::Integrated | Class::TwoDie) && self.backend != Backend::Cpu
+    }
+
+    /// Whether macOS decides how much of the memory the GPU may have.
+    pub fn is_mac(&self) -> bool {
+        self.is_unified() && self.backend == Backend::Metal
+    }
+
+    /// The memory that one such device reports to a runtime.
+    pub(crate) fn reported(&self) -> Option<Bytes> {
+        let memory = self.memory?;
+        Some(if self.is_mac() { memory * metal_share(memory) } else { memory })
     }
 
     pub fn fp16(&self) -> f64 {
@@ -161,4 +199,20 @@ fn guessed_tflops(gbs: f64, backend: Backend) -> Tflops {
     };
     let fp16 = gbs * ops_a_byte / 1e3;
     Tflops { fp16: Some(fp16), fp32: Some(fp16 * scalar_share), ..Tflops::default() }
+}
+
+/// A chip's wide bus is there for its GPU, and says nothing of its CPU.
+fn cpu_of_a_chip(gbs: f64) -> Tflops {
+    guessed_tflops(gbs.min(DESKTOP_RAM_GBS), Backend::Cpu)
+}
+
+/// The share of its memory that macOS 26 lends the GPU, from readings at each of these sizes.
+fn metal_share(memory: Bytes) -> f64 {
+    match memory.0 / GIB {
+        512.0.. => 0.906,
+        128.0.. => 0.84,
+        64.0.. => 0.81,
+        32.0.. => 0.78,
+        _ => 0.74,
+    }
 }

@@ -1,19 +1,19 @@
 //! The devices that a model runs on, what joins them, and the RAM beside them.
 
-use super::Card;
-use crate::catalog::{self, Backend, Catalog, Engine, Link, LinkKind};
+use super::{Basis, Card};
+use crate::catalog::{self, Backend, Catalog, Class, Device, Engine, Link, LinkKind, Spec};
 use crate::scenario::{Key, Problem, Settings, Value};
 use crate::units::Bytes;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
-    /// One entry for each device that the link lists. Never empty.
+    /// One entry for each kind of device, those with memory of their own first. Never empty.
     pub cards: Vec<Card>,
     pub split: Split,
     /// Separate machines that the devices are spread over.
     pub nodes: f64,
     pub link: Link,
-    /// System RAM and its CPU.
+    /// System RAM and its CPU. On a chip with unified memory, that memory and the chip’s CPU.
     pub ram: Card,
     /// The typed share of each device's memory that may be used.
     pub usable: Option<f64>,
@@ -34,50 +34,72 @@ const USUAL_NETWORK: Link = Link { kind: LinkKind::Network, gbs: 1.25 };
 /// No PCIe slot is faster, so a faster link between cards is a bridge.
 const FASTEST_SLOT_GBS: f64 = 64.0;
 
-impl Machine {
-    pub(super) fn new(settings: &Settings, engine: Engine) -> Result<Self, Problem> {
-        let ram = Card::system_ram(settings);
-        let mut cards: Vec<Card> = match settings.get(Key::Device) {
-            Some(Value::Devices(devices)) => {
-                devices.iter().map(|device| Card::preset(device, settings)).collect()
-            }
-            _ if settings.has(Key::Bandwidth) => vec![Card::custom(settings, engine)],
-            _ => vec![Card::preset(
-                catalog::by_id(&Catalog::bundled().devices, OPENING_EXAMPLE),
-                settings,
-            )],
-        };
-        let listed = cards.len() as f64;
-        let count = settings.number(Key::Gpus).unwrap_or(listed);
-        if count % listed != 0.0 {
-            return Err(Problem::new(
-                Key::Gpus,
-                format!("must be a multiple of the {listed} devices listed"),
-            ));
-        }
-        for card in &mut cards {
-            card.count = count / listed;
-        }
+/// As many as a server's board has slots for.
+const MOST_CARDS_A_BOX: f64 = 8.0;
+/// As many Macs or Sparks as can be cabled each to each, or through one small switch.
+const MOST_IN_A_CLUSTER: f64 = 4.0;
 
-        let own_machines =
-            cards.iter().filter(|card| !card.class.is_card()).map(|card| card.count).sum::<f64>();
-        let nodes = settings.number(Key::Nodes).unwrap_or(1.0).max(own_machines);
-        if nodes > count {
-            return Err(Problem::new(
-                Key::Nodes,
-                format!("is more than the number of GPUs in all, which is {count}"),
-            ));
+impl Machine {
+    pub(super) fn new(settings: &Settings, spec: &Spec) -> Result<Self, Problem> {
+        let mut cards = cards(settings, spec.engine)?;
+        let mut nodes = nodes(&cards, settings)?;
+        let main = cards[0];
+        let ram = if main.is_unified() { main.own_cpu() } else { Card::system_ram(settings) };
+        if main.class.is_card() && main.backend == Backend::Cpu && spec.engine != Engine::Simple {
+            (cards, nodes) = (vec![Card { preset: main.preset, ..ram }], 1.0);
         }
-        if cards[0].class.is_card() && cards[0].backend == Backend::Cpu && engine != Engine::Simple
-        {
-            cards = vec![Card { preset: cards[0].preset, ..ram }];
-        }
-        let split = match (settings.choice(Key::Split), engine) {
+        let split = match (settings.choice(Key::Split), spec.engine) {
+            _ if !spec.splits_tensors => Split::Layer,
             (Some("tensor"), _) | (None, Engine::Server | Engine::Simple) => Split::Tensor,
             _ => Split::Layer,
         };
         let link = link(&cards, nodes, settings.number(Key::Link));
         Ok(Self { cards, split, nodes, link, ram, usable: settings.share(Key::Usable) })
+    }
+
+    /// The device that the runtime starts on, which also works on whatever is in system RAM.
+    pub fn main_card(&self) -> &Card {
+        &self.cards[0]
+    }
+
+    pub fn is_mixed(&self) -> bool {
+        self.cards.len() > 1
+    }
+
+    /// The kind of device that it is made of, if it has only one.
+    pub fn only_card(&self) -> Option<&Card> {
+        if self.is_mixed() { None } else { self.cards.first() }
+    }
+
+    /// The preset that all its devices are.
+    pub fn preset(&self) -> Option<&'static Device> {
+        self.only_card()?.preset
+    }
+
+    /// Whether its devices are all cards, with system RAM beside them as a second pool.
+    pub fn has_system_ram(&self) -> bool {
+        self.cards.iter().all(|card| card.class.is_card())
+    }
+
+    /// Whether it is one chip whose GPU and CPU share their memory.
+    pub fn is_unified(&self) -> bool {
+        self.count() == 1.0 && self.main_card().is_unified()
+    }
+
+    /// Whether enough is known of every device's compute to give a prefill speed.
+    pub fn has_compute(&self) -> bool {
+        self.cards.iter().all(|card| card.compute != Basis::Unknown)
+    }
+
+    /// The most devices of its kind that can be put together: cards in the boxes that it has, or
+    /// whole machines in a cluster.
+    pub fn most_gpus(&self) -> f64 {
+        let most = |card: &Card| match card.class {
+            Class::Laptop | Class::Phone | Class::Cpu => 1.0,
+            Class::Integrated | Class::TwoDie => MOST_IN_A_CLUSTER,
+            Class::Desktop | Class::Workstation | Class::Hbm => MOST_CARDS_A_BOX * self.nodes,
+        };
+        self.cards.iter().map(most).fold(f64::INFINITY, f64::min)
     }
 
     pub fn count(&self) -> f64 {
@@ -94,13 +116,30 @@ impl Machine {
         self.cards.iter().map(|card| Some(card.memory? * card.count)).sum()
     }
 
+    /// The memory that all its devices report to a runtime.
+    pub(crate) fn reported(&self) -> Option<Bytes> {
+        self.cards.iter().map(|card| Some(card.reported()? * card.count)).sum()
+    }
+
+    /// Its presets as a link lists them: each as often as it takes to keep their proportions.
+    pub(super) fn listed(&self) -> Option<Vec<&'static Device>> {
+        let divides_all = |part: &f64| self.cards.iter().all(|card| card.count % part == 0.0);
+        let mut parts = (1..=self.main_card().count as u32).rev().map(f64::from);
+        let part = parts.find(divides_all).unwrap_or(1.0);
+        let mut listed = Vec::new();
+        for card in &self.cards {
+            listed.resize(listed.len() + (card.count / part) as usize, card.preset?);
+        }
+        Some(listed)
+    }
+
     pub fn rated_watts(&self) -> Option<f64> {
         self.cards.iter().map(|card| Some(card.preset?.watts? * card.count)).sum()
     }
 
-    /// The slot through which the first card reaches system RAM.
+    /// The slot through which the main card reaches system RAM.
     pub fn slot(&self) -> Link {
-        let own = self.cards[0].preset.and_then(|device| device.link);
+        let own = self.main_card().preset.and_then(|device| device.link);
         [Some(self.link), own]
             .into_iter()
             .flatten()
@@ -112,6 +151,53 @@ impl Machine {
     pub fn title(&self) -> String {
         self.cards.iter().map(Card::title).collect::<Vec<_>>().join(" + ")
     }
+}
+
+/// Each kind of device once, with its count.
+fn cards(settings: &Settings, engine: Engine) -> Result<Vec<Card>, Problem> {
+    let mut cards: Vec<Card> = Vec::new();
+    match settings.get(Key::Device) {
+        Some(Value::Devices(devices)) => {
+            for device in devices {
+                if let Some(same) = cards.iter_mut().find(|card| card.preset == Some(device)) {
+                    same.count += 1.0;
+                    continue;
+                }
+                let cards_end = cards.partition_point(|card| card.class.is_card());
+                let place = if device.class.is_card() { cards_end } else { cards.len() };
+                cards.insert(place, Card::preset(device, settings, engine));
+            }
+        }
+        _ if settings.has(Key::Bandwidth) => cards.push(Card::custom(settings, engine)),
+        _ => {
+            let device = catalog::by_id(&Catalog::bundled().devices, OPENING_EXAMPLE);
+            cards.push(Card::preset(device, settings, engine));
+        }
+    }
+    let listed: f64 = cards.iter().map(|card| card.count).sum();
+    let one_each = (settings.number(Key::Nodes).unwrap_or(1.0) / listed).ceil() * listed;
+    let count = settings.number(Key::Gpus).unwrap_or(one_each);
+    for card in &mut cards {
+        card.count = card.count * count / listed;
+        if card.count.fract() != 0.0 {
+            let cause = format!("must be a multiple of the {listed} devices listed");
+            return Err(Problem::new(Key::Gpus, cause));
+        }
+    }
+    Ok(cards)
+}
+
+/// A chip with unified memory is a machine of its own, and any cards need one more.
+fn nodes(cards: &[Card], settings: &Settings) -> Result<f64, Problem> {
+    let count: f64 = cards.iter().map(|card| card.count).sum();
+    let chips: f64 = cards.iter().filter(|card| !card.class.is_card()).map(|card| card.count).sum();
+    let fewest = if chips < count { chips + 1.0 } else { chips };
+    let nodes = settings.number(Key::Nodes).unwrap_or(1.0).max(fewest);
+    if nodes > count {
+        let cause = format!("is more than the number of GPUs in all, which is {count}");
+        return Err(Problem::new(Key::Nodes, cause));
+    }
+    Ok(nodes)
 }
 
 fn link(cards: &[Card], nodes: f64, typed_gbs: Option<f64>) -> Link {

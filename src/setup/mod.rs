@@ -1,9 +1,12 @@
 //! A setup with every number known: the presets, with the typed values laid over them.
 
 mod card;
+mod defaults;
 mod machine;
 mod model;
 mod overrides;
+mod overruled;
+mod refusal;
 mod scenario;
 mod software;
 mod work;
@@ -11,10 +14,11 @@ mod work;
 pub use card::{Basis, Card};
 pub use machine::{Machine, Split};
 pub use model::Model;
+pub use refusal::Refusal;
 pub use software::Software;
 pub use work::{Arrivals, Work};
 
-use crate::catalog::{Engine, Runtime};
+use crate::catalog::Engine;
 use crate::print;
 use crate::scenario::{Key, Problem, Settings, Value};
 use crate::units::{GB, GIB, Seconds, Speed};
@@ -23,6 +27,8 @@ use crate::units::{GB, GIB, Seconds, Speed};
 pub struct Setup {
     /// Absent where known speeds stand alone.
     pub model: Option<Model>,
+    /// A small model that makes the guesses, in place of a built-in head.
+    pub draft_model: Option<Model>,
     pub machine: Option<Machine>,
     pub software: Software,
     pub work: Work,
@@ -53,10 +59,11 @@ impl Setup {
         let has_machine = any(&[Key::Device, Key::Bandwidth]) || !any(&[Key::Decode, Key::Prefill]);
         let has_model = has_machine || any(&[Key::Model, Key::Params, Key::Shape]);
         let software = Software::new(settings);
-        let engine = software.runtime.engine();
+        let engine = software.engine();
         Ok(Self {
             model: has_model.then(|| Model::new(settings, engine)).transpose()?,
-            machine: has_machine.then(|| Machine::new(settings, engine)).transpose()?,
+            draft_model: draft_model(settings, &software)?,
+            machine: has_machine.then(|| Machine::new(settings, software.spec())).transpose()?,
             software,
             work: Work::new(settings),
             given: Given {
@@ -79,24 +86,15 @@ impl Setup {
         self.model.as_ref()?.shape.max_context
     }
 
-    /// Whether a server would refuse to start, because it cannot share the heads out.
+    /// Whether the runtime would refuse to start, or to do the work.
     pub fn is_refused(&self) -> bool {
-        let is_server = self.software.runtime.engine() == Engine::Server;
-        self.hardware()
-            .is_some_and(|(model, machine)| is_server && !model.divides_among(machine.ways()))
-    }
-
-    /// Tokens of a prompt that are read in one pass.
-    pub fn chunk(&self) -> f64 {
-        let memory = self.machine.as_ref().and_then(|machine| machine.cards[0].memory);
-        let usual = || self.software.runtime.chunk(memory.map_or(0.0, |memory| memory.0 / GIB));
-        self.software.chunk.unwrap_or_else(usual)
+        self.refusal().is_some()
     }
 
     /// "Qwen3 8B AWQ on RTX 4090 with vLLM".
     pub fn describe(&self) -> String {
         match self.hardware() {
-            Some((model, machine)) if self.software.runtime == Runtime::Simple => {
+            Some((model, machine)) if self.software.engine() == Engine::Simple => {
                 format!("{} on {}, by the rule of thumb", model.title(), machine.title())
             }
             Some((model, machine)) => {
@@ -135,11 +133,10 @@ impl Setup {
             Key::Model => Value::Model(self.model.as_ref()?.preset?),
             Key::Quant => Value::Quant(self.model.as_ref()?.quant),
             Key::KvQuant => self.model.as_ref()?.kv_quant.0.into(),
-            Key::Device => Value::Devices(
-                machine?.cards.iter().map(|card| card.preset).collect::<Option<_>>()?,
-            ),
+            Key::DraftModel => Value::Model(self.draft_model.as_ref()?.preset?),
+            Key::Device => Value::Devices(machine?.listed()?),
             Key::Split => machine?.split.id().into(),
-            Key::Backend => machine?.cards[0].backend.id().into(),
+            Key::Backend => machine?.main_card().backend.id().into(),
             Key::Runtime => machine.map(|_| self.software.runtime.id())?.into(),
             Key::FlashAttention => if self.software.flash_attention { "1" } else { "0" }.into(),
             Key::Arrivals => self.work.arrivals.id().into(),
@@ -149,8 +146,7 @@ impl Setup {
 
     fn number(&self, key: Key) -> Option<f64> {
         let (model, machine, work) = (self.model.as_ref(), self.machine.as_ref(), self.work);
-        let card =
-            machine.filter(|machine| machine.cards.len() == 1).map(|machine| &machine.cards[0]);
+        let card = machine.and_then(Machine::only_card);
         let rounded = |value: f64| print::round_to(value, 4);
         Some(match key {
             Key::Params => rounded(model?.shape.params / 1e9),
@@ -170,6 +166,7 @@ impl Setup {
             Key::Ram => machine?.ram.memory?.0 / GIB,
             Key::RamBandwidth => print::round_to(machine?.ram.bandwidth.0 / GB, 12),
             Key::Chunk => self.chunk(),
+            Key::Ctx => self.software.ctx?,
             Key::Watts => machine?.rated_watts()?,
             Key::Draft => self.software.draft,
             Key::Accept => print::round_to(self.software.accept * 100.0, 12),
@@ -183,4 +180,13 @@ impl Setup {
             _ => return None,
         })
     }
+}
+
+/// The draft model, in the quant that is usual on this engine.
+fn draft_model(settings: &Settings, software: &Software) -> Result<Option<Model>, Problem> {
+    let Some(chosen) = settings.get(Key::DraftModel) else { return Ok(None) };
+    if software.draft == 0.0 || software.engine() == Engine::Simple {
+        return Ok(None);
+    }
+    Model::new(&Settings::default().with(Key::Model, chosen.clone()), software.engine()).map(Some)
 }

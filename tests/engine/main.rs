@@ -9,6 +9,7 @@ mod estimates;
 mod evidence;
 mod judging;
 mod links;
+mod machines;
 mod properties;
 mod released;
 mod searching;

@@ -1,5 +1,9 @@
 //! The programs that run models, and the hardware interfaces that they use.
 
+mod spec;
+
+pub use spec::{Allocator, Launcher, Spec, Spill};
+
 use super::{Class, Device};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,36 +69,19 @@ impl Runtime {
         Self::CHOICES[self as usize].1
     }
 
+    /// The engine for its usual files. `Software::engine` knows the file.
     pub fn engine(self) -> Engine {
-        match self {
-            Self::LlamaCpp | Self::Ollama | Self::LmStudio => Engine::Gguf,
-            Self::Mlx => Engine::Mlx,
-            Self::Vllm | Self::Sglang | Self::TensorRt => Engine::Server,
-            Self::Simple => Engine::Simple,
-        }
+        self.spec().engine
     }
 
     /// Whether it is commonly run on this backend.
     pub fn supports(self, backend: Backend) -> bool {
-        match self {
-            Self::Mlx => backend == Backend::Metal,
-            Self::TensorRt => backend == Backend::Cuda,
-            Self::Vllm | Self::Sglang => {
-                matches!(backend, Backend::Cuda | Backend::Rocm | Backend::Sycl)
-            }
-            _ => true,
-        }
+        self.spec().backends.contains(&backend)
     }
 
     /// Tokens of a prompt that it reads in one pass by default, on a card with this much memory.
     pub fn chunk(self, memory_gib: f64) -> f64 {
-        match (self, memory_gib) {
-            (Self::Vllm | Self::Sglang, 160.0..) => 16384.0,
-            (Self::Vllm, 70.0..) | (Self::Sglang, 60.0..) | (Self::TensorRt, _) => 8192.0,
-            (Self::Sglang, 35.0..) => 4096.0,
-            (Self::Vllm | Self::Sglang | Self::Mlx, _) => 2048.0,
-            _ => 512.0,
-        }
+        self.spec().chunk(memory_gib)
     }
 }
 

@@ -1,0 +1,182 @@
+//! Why a runtime would refuse to start, or to do the work.
+
+use super::{Machine, Model, Setup, Split};
+use crate::catalog::{CacheKind, Engine};
+use crate::print::{count, counted};
+use crate::scenario::{Changes, Key};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// One build of a server runs on one maker's GPUs.
+    MixedVendors,
+    SeveralMachines,
+    UnevenMachines,
+    UnevenHeads,
+    /// llama.cpp splits the tensors of some architectures only.
+    TensorSplit,
+    CacheType,
+    CacheNeedsFlashAttention,
+    /// MLX cannot quantise the cache of a layer with a window.
+    QuantisedWindow,
+    TooManyChats,
+    ChunkUnderBatch,
+    /// Speculation, with neither a draft model nor a built-in head that the runtime can use.
+    NoDraft,
+    /// A `ctx` that the chat outgrows.
+    ContextTooShort,
+    ContextPastLimit,
+}
+
+/// MLX quantises a cache only from this token on.
+const MLX_QUANTISES_FROM: f64 = 5000.0;
+
+impl Setup {
+    /// The first reason for which the runtime would not do the whole job, memory aside.
+    pub fn refusal(&self) -> Option<Refusal> {
+        let (model, machine) = self.hardware()?;
+        if self.software.engine() == Engine::Simple {
+            return None;
+        }
+        self.refuses_machine(model, machine).or_else(|| self.refuses_options(model))
+    }
+
+    fn refuses_machine(&self, model: &Model, machine: &Machine) -> Option<Refusal> {
+        let spec = self.software.spec();
+        let is_server = spec.engine == Engine::Server;
+        let backend = machine.main_card().backend;
+        let is_plain = model.shape.bare_ffn_layers == 0.0
+            && model.shape.caches.iter().all(|cache| cache.kind == CacheKind::Pairs);
+        first([
+            (
+                Refusal::MixedVendors,
+                is_server && machine.cards.iter().any(|card| card.backend != backend),
+            ),
+            (Refusal::SeveralMachines, machine.nodes > 1.0 && !spec.joins_machines),
+            (Refusal::UnevenMachines, is_server && machine.count() % machine.nodes != 0.0),
+            (Refusal::UnevenHeads, is_server && !model.divides_among(machine.ways())),
+            (
+                Refusal::TensorSplit,
+                spec.engine == Engine::Gguf && machine.ways() > 1.0 && !is_plain,
+            ),
+        ])
+    }
+
+    fn refuses_options(&self, model: &Model) -> Option<Refusal> {
+        let (software, spec, chats) = (&self.software, self.software.spec(), self.running());
+        let length = self.work.last_turn().end();
+        let is_quantised = model.kv_quant.1 < 16.0;
+        let has_window = model.shape.caches.iter().any(|cache| cache.window.is_some());
+        let is_past_limit =
+            software.ctx.zip(self.own_limit()).is_some_and(|(ctx, most)| ctx > most);
+        first([
+            (Refusal::CacheType, spec.lacks_caches.contains(&model.kv_quant.0)),
+            (
+                Refusal::CacheNeedsFlashAttention,
+                spec.engine == Engine::Gguf && is_quantised && !software.flash_attention,
+            ),
+            (
+                Refusal::QuantisedWindow,
+                spec.engine == Engine::Mlx
+                    && is_quantised
+                    && has_window
+                    && length > MLX_QUANTISES_FROM,
+            ),
+            (Refusal::TooManyChats, spec.slots.is_some_and(|slots| chats > slots)),
+            (
+                Refusal::ChunkUnderBatch,
+                spec.chunk_caps_batch && software.chunk.is_some_and(|chunk| chunk < chats),
+            ),
+            (
+                Refusal::NoDraft,
+                software.draft > 0.0 && self.draft_model.is_none() && !self.has_draft_head(),
+            ),
+            (Refusal::ContextTooShort, software.ctx.is_some_and(|ctx| length > ctx)),
+            (Refusal::ContextPastLimit, spec.engine == Engine::Server && is_past_limit),
+        ])
+    }
+
+    /// Whether the runtime could speculate with the model's own layers.
+    pub fn has_draft_head(&self) -> bool {
+        self.software.spec().runs_draft_heads
+    }
+}
+
+fn first<const N: usize>(checks: [(Refusal, bool); N]) -> Option<Refusal> {
+    checks.into_iter().find_map(|(refusal, holds)| holds.then_some(refusal))
+}
+
+impl Refusal {
+    /// A clause, to follow "vLLM would refuse this:".
+    pub fn describe(&self, setup: &Setup) -> String {
+        let Some((model, machine)) = setup.hardware() else { return String::new() };
+        let (software, gpus) = (&setup.software, counted(machine.count(), "GPU"));
+        let ctx = count(software.ctx.unwrap_or_default());
+        match self {
+            Self::MixedVendors => "it cannot mix GPUs of different makers".into(),
+            Self::SeveralMachines => "it cannot spread a model over several machines".into(),
+            Self::UnevenMachines => {
+                format!("{gpus} do not divide among {}", counted(machine.nodes, "machine"))
+            }
+            Self::UnevenHeads => format!("the attention heads do not divide among {gpus}"),
+            Self::TensorSplit => "it cannot split this architecture by tensor".into(),
+            Self::CacheType => format!("it has no {} cache", model.kv_quant.0.to_ascii_uppercase()),
+            Self::CacheNeedsFlashAttention => "a quantised cache needs flash attention".into(),
+            Self::QuantisedWindow => {
+                "it cannot quantise the cache of window layers, and stops at token 5,000".into()
+            }
+            Self::TooManyChats => {
+                format!(
+                    "it serves at most {} chats at once",
+                    software.spec().slots.unwrap_or_default()
+                )
+            }
+            Self::ChunkUnderBatch => "the chunk is smaller than the number of chats".into(),
+            Self::NoDraft if software.spec().runs_draft_heads => {
+                "the model has no built-in draft head, so speculation needs a draft model".into()
+            }
+            Self::NoDraft => "it speculates only with a separate draft model".into(),
+            Self::ContextTooShort => {
+                let length = count(setup.work.last_turn().end());
+                format!("the chat reaches {length} tokens, and only {ctx} are set aside")
+            }
+            Self::ContextPastLimit => format!("a context of {ctx} is past the model’s own limit"),
+        }
+    }
+
+    /// A button's label, and the changes that lift this refusal. There may be another behind it.
+    pub fn cure(&self, setup: &Setup) -> Option<(String, Changes)> {
+        let (software, machine) = (&setup.software, setup.machine.as_ref()?);
+        let without = |key| Changes::default().without(key);
+        let context =
+            |tokens| (format!("Set aside {} tokens", count(tokens)), Changes::of(Key::Ctx, tokens));
+        Some(match self {
+            Self::MixedVendors | Self::SeveralMachines => {
+                ("Use llama.cpp".into(), Changes::of(Key::Runtime, "llama.cpp"))
+            }
+            Self::UnevenMachines => {
+                let gpus = (machine.count() / machine.nodes).ceil() * machine.nodes;
+                (counted(gpus, "GPU"), Changes::of(Key::Gpus, gpus))
+            }
+            Self::UnevenHeads | Self::TensorSplit => {
+                ("Split by layer".into(), Changes::of(Key::Split, Split::Layer.id()))
+            }
+            Self::CacheType if software.engine() == Engine::Server => {
+                ("Cache in FP8".into(), Changes::of(Key::KvQuant, "fp8"))
+            }
+            Self::CacheType => ("Cache in Q8_0".into(), Changes::of(Key::KvQuant, "q8_0")),
+            Self::CacheNeedsFlashAttention => {
+                ("Flash attention on".into(), without(Key::FlashAttention))
+            }
+            Self::QuantisedWindow => ("Cache in FP16".into(), without(Key::KvQuant)),
+            Self::TooManyChats => {
+                let slots = software.spec().slots?;
+                (format!("{slots} chats at once"), Changes::of(Key::Batch, slots))
+            }
+            Self::ChunkUnderBatch => ("The default chunk".into(), without(Key::Chunk)),
+            Self::NoDraft => ("No speculation".into(), without(Key::Draft)),
+            Self::ContextTooShort => context(setup.work.last_turn().end()),
+            Self::ContextPastLimit => context(setup.own_limit()?),
+        })
+    }
+}
