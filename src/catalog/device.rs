@@ -20,6 +20,8 @@ pub struct Device {
     pub class: Class,
     /// The sizes that it is sold in, smallest first.
     pub memory_gb: Vec<f64>,
+    /// What a program can allocate, in GiB, where owners report less than the one size that is sold.
+    pub usable_gib: Option<f64>,
     pub bandwidth_gbs: f64,
     #[serde(default)]
     pub tflops: Tflops,

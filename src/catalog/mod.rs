@@ -1,5 +1,6 @@
 //! Models, devices, quants, runtimes and workloads: typed views of `data/`.
 
+mod design;
 mod device;
 mod quant;
 mod runtime;
@@ -8,6 +9,7 @@ mod shape;
 
 use serde::{Deserialize, Serialize};
 
+pub use design::Design;
 pub use device::{Class, Device, Link, LinkKind, Tflops};
 pub use quant::{Format, KV_QUANTS, Kernel, KvQuant, Quant};
 pub use runtime::{Allocator, Backend, Engine, Launcher, Runtime, Spec, Spill};
@@ -31,6 +33,10 @@ pub struct Model {
     pub aliases: Vec<String>,
     /// The id of the quant that it was published in, where that is not 16-bit.
     pub native_quant: Option<String>,
+    /// Its maker's repository on the Hugging Face Hub.
+    pub hub: Option<String>,
+    /// What `ollama run` calls it.
+    pub ollama: Option<String>,
     pub shape: Shape,
     pub source: Source,
 }

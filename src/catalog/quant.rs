@@ -12,6 +12,8 @@ pub struct Quant {
     #[serde(default)]
     pub aliases: Vec<String>,
     pub format: Format,
+    /// The one program that runs it, where that is none of the runtimes here.
+    pub needs: Option<String>,
     pub kernel: Kernel,
     /// Bits a weight over a whole file, for a model whose make-up is unknown.
     pub typical_bits: f64,
@@ -82,6 +84,9 @@ impl Quant {
 
     /// Whether the engine has its own kernels for this quant.
     pub fn suits(&self, engine: Engine) -> bool {
+        if self.needs.is_some() {
+            return engine == Engine::Simple;
+        }
         matches!(
             (self.format, engine),
             (Format::Any, _)

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Design;
+
 /// A text model's architecture. Counts are `f64`, because a typed override scales them.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +29,8 @@ pub struct Shape {
     pub experts: Option<Experts>,
     pub recurrent: Option<Recurrent>,
     pub caches: Vec<Cache>,
+    #[serde(default)]
+    pub design: Design,
 }
 
 /// The routed experts. Routers and shared experts count as ordinary weights.
@@ -170,6 +174,7 @@ impl Shape {
             within("the recurrent layers", recurrent.layers, 1.0, layers)?;
             within("the recurrent state", recurrent.state_bytes, 0.0, 1e13)?;
         }
+        self.design.check(layers)?;
         within("the kinds of cache", self.caches.len() as f64, 0.0, 64.0)?;
         self.caches.iter().try_for_each(|cache| cache.check(layers))?;
         within("the weights outside experts and tables", self.body(), 1.0, self.params)
@@ -249,7 +254,7 @@ impl Bits {
     }
 }
 
-fn within(what: &str, value: f64, low: f64, high: f64) -> Result<(), String> {
+pub(super) fn within(what: &str, value: f64, low: f64, high: f64) -> Result<(), String> {
     if (low..=high).contains(&value) {
         Ok(())
     } else {

@@ -2,13 +2,16 @@
 //!
 //! The text is a format version and then parts, joined by `:`. A part is a letter and numbers
 //! joined by `-`, in which 0 stands for "none" and trailing zeros are left out:
-//! `1:m8030261248-525336576-32-4096-32-131072:p32-8-128`.
+//! `1:m8030261248-525336576-32-4096-32-131072:p32-8-128`. Two parts hold a word
+//! instead: `q` the quant and `f` the family.
 
 use std::fmt;
 use std::str::FromStr;
 
 use super::number;
-use crate::catalog::{self, Bits, Cache, CacheKind, Catalog, Experts, Recurrent, Shape, Stored};
+use crate::catalog::{
+    self, Bits, Cache, CacheKind, Catalog, Design, Experts, Recurrent, Shape, Stored,
+};
 use crate::print::round_to;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,6 +42,13 @@ impl fmt::Display for OwnModel {
             let options = [c.window, c.stride, c.top, c.readers, c.queries].map(zero);
             let numbers = [&[c.layers, c.heads, c.width][..], &options].concat();
             part(out, CACHE_LETTERS[c.kind as usize], &numbers)?;
+        }
+        let d = &s.design;
+        if *d != Design::default() {
+            let widths = [d.ffn_width, d.expert_width, d.leading_dense_layers];
+            let extras = [d.mtp_layers, d.vision_params, f64::from(d.is_ungated)];
+            part(out, 'd', &[widths, extras].concat())?;
+            write!(out, ":f{}", d.family)?;
         }
         if let Some(Stored { quant, bits }) = &self.stored {
             part(out, 'b', &[bits.body, bits.experts, bits.head, bits.embedding])?;
@@ -84,6 +94,10 @@ impl OwnModel {
             self.stored.as_mut()?.quant = rest.into();
             return Some(());
         }
+        if letter == 'f' {
+            self.shape.design.family = Design::family_of(rest);
+            return (self.shape.design.family == rest).then_some(());
+        }
         let mut n = [0.0; 9];
         for (index, text) in rest.split('-').enumerate() {
             *n.get_mut(index)? = number::decimal(text, 0)?;
@@ -108,6 +122,11 @@ impl OwnModel {
             'e' => {
                 let [params, total, used, layers, ..] = n;
                 s.experts = Some(Experts { params, total, used, layers, native_bits: optional(4) });
+            }
+            'd' => {
+                let d = &mut s.design;
+                [d.ffn_width, d.expert_width, d.leading_dense_layers] = [n[0], n[1], n[2]];
+                (d.mtp_layers, d.vision_params, d.is_ungated) = (n[3], n[4], n[5] != 0.0);
             }
             'r' => s.recurrent = Some(Recurrent { layers: n[0], state_bytes: n[1] }),
             'b' => {

@@ -1,7 +1,9 @@
 //! A model as it is loaded: its shape after the overrides, and the precision of each part.
 
 use super::overrides::{MOST_IDLE_WHEN_DENSE, reshape, resize};
-use crate::catalog::{self, Bits, Cache, Catalog, Engine, KV_QUANTS, KvQuant, Quant, Shape};
+use crate::catalog::{
+    self, Bits, Cache, Catalog, Design, Engine, KV_QUANTS, KvQuant, Quant, Shape,
+};
 use crate::print;
 use crate::scenario::{Key, Problem, Settings, Value};
 use crate::units::{Bytes, GB};
@@ -55,6 +57,7 @@ impl Model {
                     embedding: 0.0,
                     experts: None,
                     max_context,
+                    design: Design::default(),
                     ..relative.shape.clone()
                 }
             }

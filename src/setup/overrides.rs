@@ -60,6 +60,7 @@ pub fn reshape(shape: &mut Shape, settings: &Settings) {
     let wider = ratio(Key::HeadDim, shape.main_cache().map(|cache| cache.width));
     shape.layers = settings.number(Key::Layers).unwrap_or(shape.layers);
     shape.bare_ffn_layers *= deeper;
+    shape.design.leading_dense_layers *= deeper;
     if let Some(experts) = &mut shape.experts {
         experts.layers *= deeper;
     }

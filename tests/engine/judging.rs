@@ -103,7 +103,7 @@ fn a_logs_names_become_presets() {
     );
     assert_eq!(
         offered(&[("model", "Meta-Llama-3.1-8B-Instruct"), ("quant", "Q4_K_XL")]),
-        "model=llama-3.1-8b"
+        "model=llama-3.1-8b&quant=ud-q4_k_xl"
     );
     assert_eq!(
         offered(&[("model", "novel 5B"), ("params", "5.1"), ("device", "Some CPU")]),

@@ -176,7 +176,9 @@ fn pruned_layers_are_read_one_by_one() {
             "block_configs": blocks,
         }))
     };
-    assert_eq!(read_with(&whole), shape(&json!({})));
+    let mut plain = shape(&json!({}));
+    plain.design.family = "nemotronnas".into();
+    assert_eq!(read_with(&whole), plain);
     // The layer loses its 218,103,808 weights, and gains one square matrix.
     assert_eq!(read_with(&pruned).params, 8_030_261_248.0 - 218_103_808.0 + 4096.0 * 4096.0);
     assert_eq!(cached_values(&read_with(&pruned), 1.0), 31.0 * 2048.0);

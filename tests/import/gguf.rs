@@ -53,7 +53,9 @@ fn a_forks_tensor_type_is_sized_by_its_offsets() {
 #[test]
 fn draft_layers_are_left_out() {
     let model = model(&File::model("glm4moe", 3).number("nextn_predict_layers", 1));
-    assert_eq!(model.shape, shape(&File::model("glm4moe", 2)));
+    let mut without = shape(&File::model("glm4moe", 2));
+    without.design.mtp_layers = 1.0;
+    assert_eq!(model.shape, without);
     assert!(model.notes[0].contains("MTP"));
 }
 

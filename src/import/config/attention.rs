@@ -35,6 +35,10 @@ fn add_pairs(layer: &mut Layer, window: Option<f64>) -> Result<()> {
             layer.linear("self_attn.v_proj", hidden, kv_heads * value);
         }
     }
+    // Such a layer attends to an image, so it keeps nothing about the chat's tokens.
+    if keys.names_layer("cross_attention_layers") == Some(true) {
+        return Ok(());
+    }
     let rows =
         Cache { window, top: keys.size("index_topk")?, ..caches::pairs(kv_heads, key, value) };
     layer.tally.caches.add(rows, access);

@@ -31,6 +31,7 @@ pub fn matrices(keys: Keys) -> Result<f64> {
 fn add_dense(layer: &mut Layer) -> Result<()> {
     let doubled = layer.keys.flag("use_double_wide_mlp") && layer.shares_cache()?;
     let width = dense_width(layer)? * if doubled { 2.0 } else { 1.0 };
+    layer.tally.design.ffn_width = width;
     add_network(layer, "mlp", Class::Linear, layer.hidden * width)
 }
 
@@ -77,6 +78,10 @@ fn add_routed(layer: &mut Layer) -> Result<()> {
     add_network(layer, "mlp.experts.0", Class::Experts, total * latent.unwrap_or(hidden) * width)?;
     if keys.flag("expert_bias") {
         layer.add("mlp.experts.0.bias", Class::Experts, total * (2.0 * width + hidden));
+    }
+    layer.tally.design.expert_width = width;
+    if layer.tally.routing.is_none() {
+        layer.tally.design.leading_dense_layers = layer.index as f64;
     }
     let none_yet = Experts { params: 0.0, total, used, layers: 0.0, native_bits: None };
     layer.tally.routing.get_or_insert(none_yet).layers += 1.0;

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::keys::bad_value;
+use crate::catalog::{Catalog, Quant};
 use crate::import::Result;
 
 #[derive(Clone, Copy)]
@@ -28,6 +29,9 @@ pub fn method_format(config: &Value) -> Result<Option<Format>> {
         NVFP4
     } else if says("fp8") {
         FP8
+    } else if says("exl") {
+        let bits = bits(config, "bits")?;
+        Format { quant: nearest_exl(if says("exl2") { "exl2-" } else { "exl3-" }, bits), bits }
     } else if config["load_in_4bit"] == true {
         // A 32-bit scale for every 64 weights, or an 8-bit one when the scales are quantised too.
         let bits = if config["bnb_4bit_use_double_quant"] == true { 4.127 } else { 4.5 };
@@ -72,6 +76,12 @@ pub fn mlx_format(config: &Value) -> Result<Format> {
     let overhead =
         if config["mode"].as_str().is_none_or(|mode| mode == "affine") { 32.0 } else { 8.0 };
     Ok(Format { quant, bits: bits + overhead / group_size(config).unwrap_or(64.0) })
+}
+
+fn nearest_exl(prefix: &str, bits: f64) -> &'static str {
+    let widths = Catalog::bundled().quants.iter().filter(|quant| quant.id.starts_with(prefix));
+    let distance = |quant: &Quant| (quant.body_bits - bits).abs();
+    widths.min_by(|a, b| distance(a).total_cmp(&distance(b))).map_or("gptq", |quant| &quant.id)
 }
 
 fn integers(bits: f64, overhead: f64) -> Format {

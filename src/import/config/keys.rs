@@ -58,7 +58,10 @@ impl<'a> Keys<'a> {
     }
 
     pub fn family(self) -> &'a str {
-        self.text("model_type").unwrap_or_default().trim_end_matches("_text")
+        self.text("model_type")
+            .unwrap_or_default()
+            .trim_end_matches("_model")
+            .trim_end_matches("_text")
     }
 
     pub fn is_familiar(self) -> bool {

@@ -21,6 +21,9 @@ pub fn add_mla(layer: &mut Layer, window: Option<f64>) -> Result<()> {
     layer.linear("self_attn.kv_a_proj_with_mqa", hidden, rank + rope);
     layer.linear("self_attn.kv_b_proj", rank, heads * (nope + value));
     layer.linear("self_attn.o_proj", heads * value, hidden);
+    if keys.flag("attn_output_gate") {
+        layer.linear("self_attn.g_proj", hidden, heads * value);
+    }
     let rows = Cache { window, top: keys.size("index_topk")?, ..caches::latent(rank + rope) };
     layer.tally.caches.add(rows, Access::Owns);
     add_indexer(layer)

@@ -17,9 +17,10 @@ mod spellings;
 mod storage;
 mod tables;
 mod tally;
+mod vision;
 
 use super::{Imported, Refusal, Result, text};
-use crate::catalog::{Experts, Recurrent, Shape};
+use crate::catalog::{Design, Experts, Recurrent, Shape};
 use keys::{Asked, Keys};
 use layout::Mixer;
 use tally::{Class, Layer, Tally};
@@ -131,6 +132,13 @@ fn shape(keys: Keys, layers: usize, tally: Tally) -> Result<Shape> {
             state_bytes: 4.0 * tally.state_values,
         }),
         caches: tally.caches.finish(),
+        design: Design {
+            family: Design::family_of(keys.family()),
+            mtp_layers: keys.count("num_nextn_predict_layers")?.unwrap_or(0.0),
+            is_ungated: feed_forward::matrices(keys)? < 3.0,
+            vision_params: vision::params(keys).unwrap_or(0.0),
+            ..tally.design
+        },
     })
 }
 

@@ -44,6 +44,10 @@ fn kimi_delta(layer: &mut Layer) -> Result<f64> {
         layer.linear(&format!("self_attn.{matrix}_proj"), hidden, inner);
     }
     for gate in ["f", "g"] {
+        if gate == "g" && keys.flag("linear_attn_config.use_full_rank_gate") {
+            layer.linear("self_attn.g_proj", hidden, inner);
+            continue;
+        }
         layer.linear(&format!("self_attn.{gate}_a_proj"), hidden, size);
         layer.linear(&format!("self_attn.{gate}_b_proj"), size, inner);
     }

@@ -1,7 +1,7 @@
 //! The running account of a model's weights, caches and state.
 
 use super::keys::Keys;
-use crate::catalog::Experts;
+use crate::catalog::{Design, Experts};
 use crate::import::Result;
 use crate::import::caches::Caches;
 
@@ -11,6 +11,8 @@ pub struct Tally {
     pub caches: Caches,
     /// The experts' counts. Their parameters are in `modules`.
     pub routing: Option<Experts>,
+    /// The facts that are met layer by layer.
+    pub design: Design,
     pub bare_layers: f64,
     pub recurrent_layers: f64,
     pub state_values: f64,

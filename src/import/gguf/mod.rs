@@ -10,7 +10,7 @@ mod weights;
 
 use super::text::excerpt;
 use super::{Imported, MAX_LAYERS, Refusal, Result};
-use crate::catalog::{Experts, Shape};
+use crate::catalog::{Design, Experts, Shape};
 use header::{Metadata, Tensor};
 use weights::Weights;
 
@@ -49,6 +49,7 @@ pub fn model(headers: &[Header]) -> Result<Imported> {
         experts: experts(metadata, &weights)?,
         recurrent: mixers.recurrent,
         caches: mixers.caches.finish(),
+        design: design(metadata, &tensors, &weights),
     };
     shape.check().map_err(Refusal::Impossible)?;
     let stored = weights.stored(&shape, metadata);
@@ -96,6 +97,23 @@ fn experts(metadata: &Metadata, weights: &Weights) -> Result<Option<Experts>> {
         layers,
         native_bits: weights.native_expert_bits(),
     }))
+}
+
+fn design(metadata: &Metadata, tensors: &[&Tensor], weights: &Weights) -> Design {
+    let count = |key| metadata.largest(key).unwrap_or(0.0);
+    let is_gate = |part: &str| part.starts_with("ffn_gate") && !part.starts_with("ffn_gate_inp");
+    let has_gate = tensors.iter().any(|it| it.in_layer().is_some_and(|(_, part)| is_gate(part)));
+    let tower = tensors.iter().filter(|it| it.name.starts_with("v.") || it.name.starts_with("mm."));
+    Design {
+        family: Design::family_of(metadata.architecture()),
+        mtp_layers: count("nextn_predict_layers"),
+        leading_dense_layers: weights.expert_layers.first().map_or(0.0, |first| *first as f64),
+        ffn_width: count("feed_forward_length"),
+        expert_width: count("expert_feed_forward_length"),
+        // Phi and GLM keep the gate inside the up matrix.
+        is_ungated: !has_gate && !["phi3", "glm4", "chatglm"].contains(&metadata.architecture()),
+        vision_params: tower.fold(0.0, |sum, tensor| sum + tensor.params),
+    }
 }
 
 fn notes(headers: &[Header], metadata: &Metadata, weights: &Weights) -> Vec<String> {
