@@ -1,8 +1,8 @@
 //! What was taken for granted in an estimate, where nothing was given or measured.
 
 use crate::catalog::{Backend, LinkKind, Runtime};
-use crate::estimate::placement;
 use crate::estimate::range::Doubt;
+use crate::estimate::{UPLOAD_FROM_TOKENS, placement};
 use crate::print::{count, percent};
 use crate::scenario::{Key, Settings};
 use crate::setup::{Card, Machine, Model, Setup};
@@ -20,6 +20,9 @@ pub fn assumptions(settings: &Settings, setup: &Setup) -> Vec<String> {
     let is_ram_given = settings.has(Key::Ram) && settings.has(Key::RamBandwidth);
     if (offloads || machine.cards[0].is_system_ram) && !is_ram_given {
         said.push(system_ram(&machine.ram));
+    }
+    if offloads {
+        said.extend(short_prefill(setup));
     }
     let causes = Doubt::all(setup).filter_map(|doubt| cause(doubt, setup, machine));
     said.extend(causes.map(|cause| cause + ". The ranges are wider for it."));
@@ -51,6 +54,25 @@ fn borrowed_shape(model: &Model) -> Option<String> {
 fn system_ram(ram: &Card) -> String {
     let (gb, gbs) = (ram.memory.unwrap_or_default().0 / GIB, ram.bandwidth.0 / GB);
     format!("System RAM is taken to be {} GB at {} GB/s.", count(gb), count(gbs))
+}
+
+/// The speed of a prefill with weights in RAM has a real step, which is said on both sides of it.
+fn short_prefill(setup: &Setup) -> Option<String> {
+    let (tokens, step) = (setup.work.to_read().min(setup.chunk()), UPLOAD_FROM_TOKENS);
+    if tokens == 0.0 || tokens >= 2.0 * step {
+        return None;
+    }
+    Some(if tokens < step {
+        format!(
+            "The CPU prefills the part in RAM. From {step} tokens at once it is copied to the card \
+             instead, and the speed jumps."
+        )
+    } else {
+        format!(
+            "The part in RAM is copied to the card for this short prefill. Under {step} tokens the \
+             CPU does it instead, and the speed jumps."
+        )
+    })
 }
 
 fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {

@@ -10,7 +10,7 @@ use crate::setup::{Basis, Card, Machine, Model, Setup, Split};
 use crate::units::{Bandwidth, Bytes, Compute, GB, Ops, Seconds, Speed, TERA};
 
 /// From this many tokens a pass, llama.cpp copies weights in RAM to the card instead of using the CPU.
-const UPLOAD_FROM_TOKENS: f64 = 32.0;
+pub const UPLOAD_FROM_TOKENS: f64 = 32.0;
 /// What PCIe's packet headers leave of its rating.
 const SLOT_SHARE: f64 = 0.85;
 // No published run crosses a network, so these are assumptions, and the page calls them so.
@@ -46,7 +46,7 @@ impl<'a> Calibrated<'a> {
             let ways = if setup.software.scaling.is_some() { 1.0 } else { machine.ways() };
             Stage::new(setup, model, holding.scaled(whole), ways, constants)
         };
-        let ram = placement.ram.map(|holding| Stage::new(setup, model, holding, 1.0, constants));
+        let ram = placement.ram.map(|holding| Stage::in_ram(setup, model, holding, constants));
         Self { setup, model, machine, devices: placement.devices.iter().map(device).collect(), ram }
     }
 

@@ -11,6 +11,7 @@ mod stage;
 pub mod traits;
 mod working;
 
+pub(crate) use calibrated::UPLOAD_FROM_TOKENS;
 pub use constants::Constants;
 pub use memory::{Memory, Pool, Room, largest};
 pub use spent::Spent;
@@ -18,9 +19,10 @@ pub use working::{Printed, Step, Topic};
 
 use crate::catalog::Runtime;
 use crate::scenario::Key;
-use crate::setup::{Setup, Work};
+use crate::setup::{Arrivals, Setup, Work};
 use crate::units::{Seconds, Speed};
 use calibrated::Calibrated;
+use stage::Stage;
 use working::{Share, Working};
 
 pub const WORDS_A_TOKEN: f64 = 0.75;
@@ -93,9 +95,17 @@ impl Estimate {
         Some(self.first_token? + setup.given.load?)
     }
 
-    /// The writing speed of all the setup's chats together.
+    /// The decode speed of all the setup's chats together.
     pub fn together(&self, setup: &Setup) -> Option<Speed> {
-        Some(self.writing?.speed * setup.work.batch)
+        let (work, decode) = (&setup.work, self.writing?);
+        let is_steady = work.arrivals == Arrivals::Steady && work.to_write() > 0.0;
+        let Some(prefill) = self.reading.filter(|_| is_steady && !decode.is_given) else {
+            return Some(decode.speed * work.batch);
+        };
+        // A chat's speed counts the others' prefills. The total counts its own too, so that it has
+        // one basis for any number of chats.
+        let request = work.to_read() / prefill.speed + work.to_write() / decode.speed;
+        Some(work.batch * work.to_write() / request)
     }
 
     /// Whether either speed was given rather than estimated.
@@ -264,16 +274,20 @@ impl Phase {
     }
 }
 
-/// The percentage in force for one of the three efficiencies, where it is a single number.
+/// The percentage in force for one of the three efficiencies, where every device has the same.
 pub fn efficiency(setup: &Setup, key: Key) -> Option<f64> {
     let (model, machine) = setup.hardware()?;
-    let stage = || Calibrated::new(setup, model, machine, Constants::bundled()).devices[0];
+    let common = |share: fn(&Stage) -> f64| {
+        let devices = Calibrated::new(setup, model, machine, Constants::bundled()).devices;
+        let first = share(&devices[0]);
+        devices.iter().all(|stage| share(stage) == first).then_some(first)
+    };
     let share = match (key, setup.software.runtime) {
         (Key::Efficiency, Runtime::Simple) => simple::EFFICIENCY,
         (Key::ComputeEfficiency, Runtime::Simple) => simple::COMPUTE_EFFICIENCY,
         (Key::Scaling, Runtime::Simple) => simple::SCALING,
-        (Key::Efficiency, _) => stage().bandwidth_share(),
-        (Key::ComputeEfficiency, _) => stage().compute_share(),
+        (Key::Efficiency, _) => common(|stage| stage.bandwidth_share())?,
+        (Key::ComputeEfficiency, _) => common(|stage| stage.compute_share())?,
         _ => return None,
     };
     Some(crate::print::round_to(share * 100.0, 3))

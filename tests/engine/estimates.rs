@@ -1,6 +1,8 @@
 //! What the calibrated estimate says of particular setups.
 
+use tokenpace::estimate::efficiency;
 use tokenpace::report::words;
+use tokenpace::scenario::Key;
 
 use crate::{assert_near, decode, estimate, figures, noticed, prefill, setup};
 
@@ -63,6 +65,47 @@ fn steady_arrivals_slow_writing_and_shorten_the_queue() {
     let [together, steady] = ["together", "steady"]
         .map(|arrivals| figures(&format!("{LLAMA}&batch=8&prompt=4k&arrivals={arrivals}")));
     assert!(steady.decode_tok_s < together.decode_tok_s && steady.ttft_s < together.ttft_s);
+}
+
+#[test]
+fn under_steady_arrivals_the_total_grows_with_every_chat() {
+    for keys in ["prompt=32k&output=50", "prompt=1000", "prompt=8k&runtime=vllm", "runtime=simple"]
+    {
+        let total = |batch| {
+            figures(&format!("{LLAMA}&{keys}&arrivals=steady&batch={batch}")).decode_total_tok_s
+        };
+        assert!((1..6).all(|batch| total(batch) < total(batch + 1)), "{keys}");
+    }
+}
+
+#[test]
+fn typing_the_efficiency_that_is_shown_changes_nothing() {
+    let machines = ["device=rtx-4090", "device=rtx-4090,rtx-4090", "ngl=9&prompt=9", "backend=cpu"];
+    for machine in machines.map(|keys| format!("model=qwen3-14b&{keys}")) {
+        for (key, name) in [(Key::Efficiency, "eff"), (Key::ComputeEfficiency, "ceff")] {
+            let shown = efficiency(&setup(&machine), key).unwrap();
+            let typed = |share: f64| format!("{machine}&{name}={share}");
+            assert_near(decode(&typed(shown)), decode(&machine), 0.005);
+            assert_near(prefill(&typed(shown)), prefill(&machine), 0.005);
+            assert!(prefill(&typed(shown / 2.0)) <= prefill(&machine), "{machine}");
+        }
+    }
+    assert!(decode("backend=cpu&eff=20") < 0.5 * decode("backend=cpu"));
+}
+
+#[test]
+fn mixed_cards_show_no_efficiency_that_holds_for_only_one() {
+    let mixed = setup("device=rtx-4090,rx-7900-xtx");
+    assert_eq!(efficiency(&mixed, Key::Efficiency), None);
+    assert_eq!(efficiency(&mixed, Key::ComputeEfficiency), None);
+}
+
+#[test]
+fn the_step_at_32_tokens_with_layers_in_ram_is_said() {
+    let said = |keys| noticed(&format!("model=qwen3-32b&{keys}")).contains("From 32 tokens");
+    assert!(said("ngl=20&prompt=31") && said("ngl=20&prompt=4k&ubatch=16"));
+    assert!(!said("ngl=20&prompt=1000") && !said("prompt=31"));
+    assert!(noticed("model=qwen3-32b&ngl=20&prompt=32").contains("Under 32 tokens"));
 }
 
 #[test]

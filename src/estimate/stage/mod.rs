@@ -33,6 +33,8 @@ pub struct Stage<'a> {
     pub profile: Profile,
     model: &'a Model,
     software: &'a Software,
+    /// Whether it is the part in RAM beside the devices, which typed efficiencies leave alone.
+    is_offloaded: bool,
 }
 
 const FETCH: &str = "{bytes} × {times read} ÷ ({bandwidth} × {share reached})";
@@ -47,7 +49,16 @@ impl<'a> Stage<'a> {
         constants: &Constants,
     ) -> Self {
         let profile = constants.profile(traits::of_card(setup, holding.card));
-        Self { holding, ways, profile, model, software: &setup.software }
+        Self { holding, ways, profile, model, software: &setup.software, is_offloaded: false }
+    }
+
+    pub fn in_ram(
+        setup: &'a Setup,
+        model: &'a Model,
+        holding: Holding<'a>,
+        constants: &Constants,
+    ) -> Self {
+        Self { is_offloaded: true, ..Self::new(setup, model, holding, 1.0, constants) }
     }
 
     pub fn time(&self, pass: Pass, working: &mut Working) -> Spent {

@@ -11,8 +11,7 @@ impl Stage<'_> {
     }
 
     pub fn bandwidth_share(&self) -> f64 {
-        let typed = self.software.efficiency.filter(|_| !self.holding.card.is_system_ram);
-        typed.unwrap_or(self.profile[Term::Bandwidth])
+        self.typed(self.software.efficiency).unwrap_or(self.profile[Term::Bandwidth])
     }
 
     /// The share of the matrix units' peak that a large product reaches.
@@ -20,7 +19,11 @@ impl Stage<'_> {
         let scalar_cost =
             self.profile[Term::MatrixScalar] * (self.matrix_peak() / self.scalar_peak());
         let calibrated = (self.profile[Term::Matrix].recip() + scalar_cost).recip();
-        self.software.compute_efficiency.unwrap_or(calibrated)
+        self.typed(self.software.compute_efficiency).unwrap_or(calibrated)
+    }
+
+    fn typed(&self, share: Option<f64>) -> Option<f64> {
+        if self.is_offloaded { None } else { share }
     }
 
     /// The matrix units' rate in the format that this runtime multiplies this quant in.
