@@ -19,7 +19,7 @@ pub fn nearest(setup: &Setup, runs: &[(Measurement, Setup)], count: usize) -> Ve
 /// Roughly, the doublings that part two setups, with the hardware counting most.
 fn distance(a: &Setup, b: &Setup) -> Option<f64> {
     let ((model, machine), (other_model, other_machine)) = (a.hardware()?, b.hardware()?);
-    let (card, other_card) = (&machine.cards[0], &other_machine.cards[0]);
+    let (card, other_card) = (machine.main_card(), other_machine.main_card());
     let ratio = |a: f64, b: f64| (a / b).log2().abs();
     let unlike = |is_same: bool| f64::from(!is_same);
     let terms = [
@@ -27,7 +27,7 @@ fn distance(a: &Setup, b: &Setup) -> Option<f64> {
             card.preset.map(|device| &device.id) == other_card.preset.map(|device| &device.id),
         ),
         2.0 * unlike(card.backend == other_card.backend),
-        2.0 * unlike(a.software.runtime.engine() == b.software.runtime.engine()),
+        2.0 * unlike(a.software.engine() == b.software.runtime.engine()),
         3.0 * unlike(a.software.sets_offload() == b.software.sets_offload()),
         unlike(model.name == other_model.name),
         0.5 * unlike(a.software.is_old == b.software.is_old),

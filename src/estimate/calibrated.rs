@@ -6,7 +6,7 @@ use super::stage::{MICROSECOND, Pass, Stage};
 use super::working::{Share, Topic, Working};
 use super::{Phase, Speeds, Spent};
 use crate::catalog::LinkKind;
-use crate::setup::{Basis, Card, Machine, Model, Setup, Split};
+use crate::setup::{Card, Machine, Model, Setup, Split, Work};
 use crate::units::{Bandwidth, Bytes, Compute, GB, Ops, Seconds, Speed, TERA};
 
 /// From this many tokens a pass, llama.cpp copies weights in RAM to the card instead of using the CPU.
@@ -26,6 +26,9 @@ pub(super) struct Calibrated<'a> {
     /// Under a tensor split, each is the whole model as if all the devices were of its kind.
     pub devices: Vec<Stage<'a>>,
     ram: Option<Stage<'a>>,
+    /// A separate draft model, all of it on the main card.
+    draft: Option<Stage<'a>>,
+    work: Work,
 }
 
 impl<'a> Calibrated<'a> {
@@ -47,12 +50,16 @@ impl<'a> Calibrated<'a> {
             Stage::new(setup, model, holding.scaled(whole), ways, constants)
         };
         let ram = placement.ram.map(|holding| Stage::in_ram(setup, model, holding, constants));
-        Self { setup, model, machine, devices: placement.devices.iter().map(device).collect(), ram }
+        let whole = Holding { card: machine.main_card(), layers: 1.0, experts: 1.0, head: 1.0 };
+        let draft =
+            setup.draft_model.as_ref().map(|draft| Stage::new(setup, draft, whole, 1.0, constants));
+        let devices = placement.devices.iter().map(device).collect();
+        Self { setup, model, machine, devices, ram, draft, work: super::running(setup) }
     }
 
     pub fn speeds(&self, working: &mut Working) -> Speeds {
-        let work = &self.setup.work;
-        let can_read = self.machine.cards.iter().all(|card| card.compute != Basis::Unknown);
+        let work = &self.work;
+        let can_read = self.machine.has_compute();
         let reading = can_read.then(|| self.reading(1.0, working));
         // Prompts that arrive together share their chunks.
         let queue = (can_read && work.queue() > 1.0)
@@ -81,7 +88,7 @@ impl<'a> Calibrated<'a> {
 
     /// A pass that takes this many tokens from each of these chats, halfway through the reply.
     fn writing_pass(&self, chats: f64, tokens_each: f64) -> Pass {
-        let work = &self.setup.work;
+        let work = &self.work;
         Pass {
             tokens: chats * tokens_each,
             chats,
@@ -119,16 +126,11 @@ impl<'a> Calibrated<'a> {
     }
 
     fn writing(&self, ceiling: Speed, working: &mut Working) -> Phase {
-        let (software, chats) = (&self.setup.software, self.setup.work.batch);
+        let (software, chats) = (&self.setup.software, self.work.batch);
         let mut spent = self.pass(self.writing_pass(chats, 1.0 + software.draft), working);
         let mut yielded = 1.0;
         if software.draft > 0.0 {
-            let plain = self.pass(self.writing_pass(chats, 1.0), &mut Working::silent()).total();
-            let share = self.profile()[Term::Draft];
-            let inputs = [&software.draft as _, &Share(share) as _, &plain as _];
-            let formula = "{guesses} × {share of a plain step} × {plain step}";
-            spent.guessing =
-                working.detail("Guessing", formula, &inputs, plain * (software.draft * share));
+            spent.guessing = self.guessing(working);
             let inputs = [&software.draft as _, &Share(software.accept) as _];
             yielded = working.detail(
                 "Tokens a step",
@@ -147,16 +149,39 @@ impl<'a> Calibrated<'a> {
         Phase::exact(tuned(speed, software.tune_decode, ceiling * yielded, working), spent)
     }
 
+    /// A guess is a step of the draft model, or a fitted share of a plain step for a built-in head.
+    fn guessing(&self, working: &mut Working) -> Seconds {
+        let (guesses, pass) = (self.setup.software.draft, self.writing_pass(self.work.batch, 1.0));
+        if let Some(draft) = &self.draft {
+            let host = MICROSECOND * self.profile()[Term::Step];
+            let step = draft.time(pass, &mut Working::silent()).total() + host;
+            let formula = "{guesses} × {a step of the draft model}";
+            return working.detail("Guessing", formula, &[&guesses, &step], step * guesses);
+        }
+        let plain = self.pass(pass, &mut Working::silent()).total();
+        let share = self.profile()[Term::Draft];
+        working.detail(
+            "Guessing",
+            "{guesses} × {share of a plain step} × {plain step}",
+            &[&guesses, &Share(share), &plain],
+            plain * (guesses * share),
+        )
+    }
+
     /// Reads this many prompts. A last, part-filled chunk takes its share of a full one's time.
     fn reading(&self, prompts: f64, working: &mut Working) -> Phase {
         working.begin(Topic::Reading);
-        let work = &self.setup.work;
+        let work = &self.work;
         let each = work.to_read().max(1.0);
         let chunks = (each * prompts / self.setup.chunk()).max(1.0);
         let tokens = each * prompts / chunks;
         let (from, to) = (work.start() - work.to_read(), work.start());
         let pass = Pass { tokens, chats: (tokens / each).max(1.0), from, to, is_prompt: true };
-        let spent = self.pass(pass, working);
+        let mut spent = self.pass(pass, working);
+        if let Some(draft) = &self.draft {
+            // The draft model must know the prompt too.
+            spent.guessing = draft.time(pass, &mut Working::silent()).total();
+        }
         let time = working.total("Time for a chunk", &spent.parts());
         let mut speed = working.step(
             "Reading speed",
@@ -189,11 +214,11 @@ impl<'a> Calibrated<'a> {
     }
 
     fn pass(&self, pass: Pass, working: &mut Working) -> Spent {
-        let uploads = self.ram.filter(|_| pass.is_prompt && pass.tokens >= UPLOAD_FROM_TOKENS);
+        let uploads = pass.is_prompt && pass.tokens >= UPLOAD_FROM_TOKENS;
         let mut spent = self.on_devices(pass, working);
         if let Some(ram) = self.ram {
             working.at(|| "system RAM".into());
-            spent.ram = if uploads.is_some() {
+            spent.ram = if uploads {
                 self.uploaded(&ram, pass, working)
             } else {
                 self.on_cpu(&ram, pass, working)
@@ -270,6 +295,9 @@ impl<'a> Calibrated<'a> {
         let mut card = self.devices[0];
         (card.holding, card.ways) = (Holding { card: card.holding.card, ..ram.holding }, 1.0);
         let worked = card.time(pass, working).total();
+        if self.machine.is_unified() {
+            return worked;
+        }
         let bytes = ram.holding.dense_bytes(self.model) + ram.touched_bytes(pass);
         let slot = Bandwidth(self.machine.slot().gbs * GB) * SLOT_SHARE;
         let source = ram.peak_bandwidth() * ram.profile[Term::Upload];

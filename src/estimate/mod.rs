@@ -17,7 +17,7 @@ pub use memory::{Memory, Pool, Room, largest};
 pub use spent::Spent;
 pub use working::{Printed, Step, Topic};
 
-use crate::catalog::Runtime;
+use crate::catalog::Engine;
 use crate::scenario::Key;
 use crate::setup::{Arrivals, Setup, Work};
 use crate::units::{Seconds, Speed};
@@ -97,7 +97,7 @@ impl Estimate {
 
     /// The decode speed of all the setup's chats together.
     pub fn together(&self, setup: &Setup) -> Option<Speed> {
-        let (work, decode) = (&setup.work, self.writing?);
+        let (work, decode) = (running(setup), self.writing?);
         let is_steady = work.arrivals == Arrivals::Steady && work.to_write() > 0.0;
         let Some(prefill) = self.reading.filter(|_| is_steady && !decode.is_given) else {
             return Some(decode.speed * work.batch);
@@ -129,9 +129,9 @@ impl Estimate {
     }
 
     fn work_out(setup: &Setup, constants: &Constants, working: &mut Working) -> Self {
-        let (work, given) = (&setup.work, &setup.given);
+        let (work, given) = (&running(setup), &setup.given);
         let mut speeds = match setup.hardware() {
-            Some((model, machine)) if setup.software.runtime == Runtime::Simple => {
+            Some((model, machine)) if setup.software.engine() == Engine::Simple => {
                 simple::speeds(setup, model, machine, working)
             }
             Some((model, machine)) => {
@@ -169,11 +169,17 @@ impl Estimate {
             working.total("In all", &[("waiting", last), ("writing", reply)])
         });
 
+        let (mut first_token, mut total) = (waits.map(|[mean, _]| mean), total);
+        if setup.work.batch > work.batch {
+            let queued = first_token.zip(total).map(|times| queued(setup, times, working));
+            (first_token, total) = queued.unzip();
+        }
+
         let memory = Memory::new(setup);
         if let (Some(memory), Some(model)) = (&memory, &setup.model) {
             memory.explain(model, working);
         }
-        let (first_token, thinking) = (waits.map(|[mean, _]| mean), time_for(work.reasoning));
+        let thinking = time_for(work.reasoning);
         Self {
             writing,
             reading,
@@ -185,6 +191,34 @@ impl Estimate {
             memory,
         }
     }
+}
+
+/// The work of the chats that the runtime takes at once.
+fn running(setup: &Setup) -> Work {
+    Work { batch: setup.running(), ..setup.work }
+}
+
+/// The first token and the finish, where the rest of the batch waits for whole requests to end.
+fn queued(
+    setup: &Setup,
+    (first_token, request): (Seconds, Seconds),
+    working: &mut Working,
+) -> (Seconds, Seconds) {
+    let waves = (setup.work.batch / setup.running()).ceil();
+    // Chats that come together wait for half the others on average, and a newcomer for them all.
+    let ahead =
+        if setup.work.arrivals == Arrivals::Steady { waves - 1.0 } else { (waves - 1.0) / 2.0 };
+    let first_token = working.step(
+        "First token, with the queue",
+        "{first token} + {requests ahead} × {a request}",
+        &[&first_token, &ahead, &request],
+        first_token + request * ahead,
+    );
+    let formula = "{requests in turn} × {a request}";
+    (
+        first_token,
+        working.step("In all, with the queue", formula, &[&waves, &request], request * waves),
+    )
 }
 
 /// The mean wait for the first token, and the last chat's. Prompts are read in turn.
@@ -282,10 +316,10 @@ pub fn efficiency(setup: &Setup, key: Key) -> Option<f64> {
         let first = share(&devices[0]);
         devices.iter().all(|stage| share(stage) == first).then_some(first)
     };
-    let share = match (key, setup.software.runtime) {
-        (Key::Efficiency, Runtime::Simple) => simple::EFFICIENCY,
-        (Key::ComputeEfficiency, Runtime::Simple) => simple::COMPUTE_EFFICIENCY,
-        (Key::Scaling, Runtime::Simple) => simple::SCALING,
+    let share = match (key, setup.software.engine()) {
+        (Key::Efficiency, Engine::Simple) => simple::EFFICIENCY,
+        (Key::ComputeEfficiency, Engine::Simple) => simple::COMPUTE_EFFICIENCY,
+        (Key::Scaling, Engine::Simple) => simple::SCALING,
         (Key::Efficiency, _) => common(|stage| stage.bandwidth_share())?,
         (Key::ComputeEfficiency, _) => common(|stage| stage.compute_share())?,
         _ => return None,

@@ -33,7 +33,7 @@ impl Doubt {
     pub fn all(setup: &Setup) -> impl Iterator<Item = Self> + use<> {
         let found = setup.hardware().map(|(model, machine)| {
             let (software, cards) = (&setup.software, || machine.cards.iter());
-            let engine = software.runtime.engine();
+            let engine = software.engine();
             let is_measured = |backend| match engine {
                 Engine::Mlx => backend == Backend::Metal,
                 Engine::Server => {

@@ -3,21 +3,22 @@
 use super::constants::Traits;
 use super::placement::Placement;
 use crate::catalog::{Backend, LinkKind};
-use crate::setup::{Card, Setup};
+use crate::setup::{Card, Model, Setup};
 
 /// The traits that decide which family of measured runs a setup belongs to.
 pub fn family(setup: &Setup) -> Traits {
     let Some((model, machine)) = setup.hardware() else { return Traits::default() };
     let offloads = Placement::new(model, machine, &setup.software).ram.is_some();
-    of_card(setup, &machine.cards[0]) | Traits::of(&[if offloads { "offload" } else { "" }])
+    of_card(setup, model, machine.main_card())
+        | Traits::of(&[if offloads { "offload" } else { "" }])
 }
 
-pub(super) fn of_card(setup: &Setup, card: &Card) -> Traits {
+pub(super) fn of_card(setup: &Setup, model: &Model, card: &Card) -> Traits {
     let software = &setup.software;
     let device = card.preset.filter(|_| card.backend != Backend::Cpu);
     let link = setup.machine.as_ref().map(|machine| machine.link.kind);
     Traits::of(&[
-        software.runtime.engine().id(),
+        software.engine().id(),
         software.runtime.id(),
         if software.is_old { "old" } else { "" },
         if card.is_system_ram { "offload" } else { "" },
@@ -29,8 +30,8 @@ pub(super) fn of_card(setup: &Setup, card: &Card) -> Traits {
             "apple-m1" | "apple-m2" => "before-m3",
             architecture => architecture,
         },
-        setup.model.as_ref().map_or("", |model| &model.quant.id),
-        setup.model.as_ref().map_or("", |model| model.quant.kernel.id()),
+        &model.quant.id,
+        model.quant.kernel.id(),
         if link == Some(LinkKind::Fabric) { "fabric" } else { "pcie" },
     ])
 }

@@ -109,6 +109,24 @@ fn the_step_at_32_tokens_with_layers_in_ram_is_said() {
 }
 
 #[test]
+fn chats_that_the_runtime_cannot_batch_queue() {
+    let serial = "model=llama-3.1-8b&device=m4-max-40c&runtime=mlx&kvquant=q8_0";
+    let (one, five) = (figures(serial), figures(&format!("{serial}&batch=5")));
+    let request = one.total_s.unwrap();
+    assert_eq!((five.decode_tok_s, five.decode_total_tok_s), (one.decode_tok_s, one.decode_tok_s));
+    assert_near(five.ttft_s.unwrap(), one.ttft_s.unwrap() + 2.0 * request, 1e-9);
+    assert_near(five.total_s.unwrap(), 5.0 * request, 1e-9);
+}
+
+#[test]
+fn a_draft_model_costs_its_own_steps() {
+    let with = |draft| format!("model=qwen3-32b&device=rtx-5090&draft=3&draftmodel={draft}");
+    assert!(decode(&with("qwen3-0.6b")) > 1.3 * decode(&with("qwen3-14b")));
+    assert!(prefill(&with("qwen3-0.6b")) > prefill(&with("qwen3-14b")));
+    assert!(decode(&with("qwen3-32b")) < decode("model=qwen3-32b&device=rtx-5090"));
+}
+
+#[test]
 fn speculation_gains_only_from_accepted_guesses() {
     assert!(decode(&format!("{LLAMA}&draft=3&accept=80")) > 1.5 * decode(LLAMA));
     assert!(decode(&format!("{LLAMA}&draft=3&accept=0")) < decode(LLAMA));

@@ -48,7 +48,7 @@ impl<'a> Stage<'a> {
         ways: f64,
         constants: &Constants,
     ) -> Self {
-        let profile = constants.profile(traits::of_card(setup, holding.card));
+        let profile = constants.profile(traits::of_card(setup, model, holding.card));
         Self { holding, ways, profile, model, software: &setup.software, is_offloaded: false }
     }
 

@@ -37,7 +37,7 @@ impl Stage<'_> {
             .map(|int8| (int8 / 2.0).max(card.fp16()));
         let in_integers =
             matches!(card.backend, Backend::Cuda | Backend::Rocm) && !self.software.is_old;
-        let rate = match (self.software.runtime.engine(), kernel) {
+        let rate = match (self.software.engine(), kernel) {
             (Engine::Server, Kernel::Fp8) => rates.fp8,
             (Engine::Server, Kernel::Fp4) => rates.fp4,
             (Engine::Server, Kernel::Int8) => rates.int8.map(|int8| int8.max(card.fp16())),

@@ -112,6 +112,6 @@ impl Stage<'_> {
     fn has_small_kernel(&self) -> bool {
         let kernel = self.model.quant.kernel;
         let is_unpacked = kernel == Kernel::Block || self.holding.card.tflops.lacks(kernel);
-        self.software.runtime.engine() != Engine::Server || is_unpacked
+        self.software.engine() != Engine::Server || is_unpacked
     }
 }
