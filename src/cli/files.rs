@@ -11,24 +11,25 @@ use crate::Outcome;
 
 pub fn model(path: &Path) -> Outcome<Imported> {
     let read = || -> Outcome<Imported> {
-        let mut file = File::open(path)?;
-        let start = at_most(&mut file, config::MAX_BYTES + 1)?;
+        let mut source = open(path)?;
+        let start = at_most(&mut source, config::MAX_BYTES + 1)?;
         if !gguf::is_gguf(&start) {
             return Ok(config::read(&start)?);
         }
+        // A pipe cannot be opened again, and has no other shards beside it.
+        if !path.is_file() {
+            return Ok(gguf::model(&[header(start.as_slice().chain(source), None)?])?);
+        }
         let names = gguf::shard_names(&path.to_string_lossy());
         let shards = names.iter().map(Path::new).filter(|shard| shard.exists());
-        Ok(gguf::model(&shards.map(header).collect::<Outcome<Vec<_>>>()?)?)
+        let headers = shards.map(|shard| header(open(shard)?, Some(shard.metadata()?.len())));
+        Ok(gguf::model(&headers.collect::<Outcome<Vec<_>>>()?)?)
     };
     read().map_err(|error| format!("{}: {error}", path.display()).into())
 }
 
 pub fn runs(path: &Path) -> Outcome<Vec<Run>> {
-    let read = || -> Outcome<Vec<Run>> {
-        let mut source: Box<dyn Read> =
-            if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-        Ok(log::read(&at_most(&mut source, log::MAX_BYTES + 1)?)?)
-    };
+    let read = || -> Outcome<_> { Ok(log::read(&at_most(&mut open(path)?, log::MAX_BYTES + 1)?)?) };
     read().map_err(|error| format!("{}: {error}", path.display()).into())
 }
 
@@ -36,7 +37,7 @@ pub fn runs(path: &Path) -> Outcome<Vec<Run>> {
 pub fn entry(path: &Path) -> Outcome<String> {
     let Imported { name, shape, stored, notes } = model(path)?;
     for note in notes {
-        eprintln!("{note}");
+        crate::complain(note);
     }
     let name = name.unwrap_or_else(|| "Name this model".into());
     let words: Vec<&str> = name
@@ -58,9 +59,12 @@ pub fn entry(path: &Path) -> Outcome<String> {
     ))
 }
 
-fn header(path: &Path) -> Outcome<gguf::Header> {
-    let mut file = File::open(path)?;
-    let mut reader = gguf::Reader::new(Some(file.metadata()?.len()));
+fn open(path: &Path) -> io::Result<Box<dyn Read>> {
+    Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
+}
+
+fn header(mut file: impl Read, length: Option<u64>) -> Outcome<gguf::Header> {
+    let mut reader = gguf::Reader::new(length);
     loop {
         let slice = at_most(&mut file, gguf::SLICE_BYTES)?;
         if slice.is_empty() {

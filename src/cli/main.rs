@@ -3,12 +3,14 @@
 mod answer;
 mod files;
 mod help;
+mod lines;
 mod log;
 mod text;
 
 use std::error::Error;
-use std::io::{self, BufRead, Write};
-use std::path::PathBuf;
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
@@ -77,49 +79,36 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(error) => {
-            eprintln!("tokenpace: {error}");
+            complain(error);
             ExitCode::from(BAD_INPUT)
         }
     }
 }
 
+/// Writes to standard error. Where that is closed, there is nobody to tell.
+fn complain(message: impl Display) {
+    let _ = writeln!(io::stderr(), "tokenpace: {message}");
+}
+
 fn run(options: &Options, out: &mut impl Write) -> Outcome {
-    match &options.command {
-        Some(Command::Keys) => Ok(write!(out, "{}", help::reference())?),
-        Some(Command::Log { file, asked }) => {
-            let is_asked = !asked.query.is_empty() || asked.model_file.is_some();
-            let scenario = is_asked
-                .then(|| scenario(&asked.joined(), &asked.model()?).map(|(scenario, _)| scenario))
-                .transpose()?;
-            let report = log::Report::new(files::runs(file)?, scenario.as_ref());
-            Ok(if options.json {
-                writeln!(out, "{}", serde_json::to_string(&report)?)
-            } else {
-                write!(out, "{report}")
-            }?)
-        }
-        None if options.entry => Ok(writeln!(
-            out,
-            "{}",
-            files::entry(options.asked.model_file.as_deref().ok_or("no file")?)?
-        )?),
-        None if options.asked.query.iter().any(|part| part == "-") => each_line(options, out),
-        None => Ok(writeln!(
-            out,
-            "{}",
-            options.answer(&options.asked.joined(), &options.asked.model()?)?
-        )?),
-    }
+    let asked = &options.asked;
+    let text = match (&options.command, &asked.model_file) {
+        (Some(Command::Keys), _) => help::reference(),
+        (Some(Command::Log { file, asked }), _) => options.log(file, asked)?,
+        (None, Some(file)) if options.entry => files::entry(file)?,
+        (None, _) if asked.query.iter().any(|part| part == "-") => return each_line(options, out),
+        (None, _) => options.answer(asked.read(None, &asked.model()?)?)?,
+    };
+    Ok(writeln!(out, "{}", text.trim_end())?)
 }
 
 /// Answers each line of standard input. A bad line gets an error of its own, and the rest go on.
 fn each_line(options: &Options, out: &mut impl Write) -> Outcome {
-    let (shared, model) = (options.asked.joined(), options.asked.model()?);
+    let model = options.asked.model()?;
     let mut bad_lines = 0;
-    for line in io::stdin().lock().split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).trim().to_owned();
-        let query = if shared.is_empty() { line } else { format!("{line}&{shared}") };
-        let text = options.answer(&query, &model).unwrap_or_else(|error| {
+    for line in lines::of(io::stdin().lock()) {
+        let question = line?.and_then(|line| options.asked.read(Some(&line), &model));
+        let text = question.and_then(|question| options.answer(question)).unwrap_or_else(|error| {
             bad_lines += 1;
             if options.json {
                 serde_json::json!({ "error": error.to_string() }).to_string()
@@ -129,44 +118,59 @@ fn each_line(options: &Options, out: &mut impl Write) -> Outcome {
         });
         writeln!(out, "{text}")?;
     }
-    if bad_lines == 0 {
-        Ok(())
-    } else {
-        Err(format!("{bad_lines} of the lines could not be answered").into())
+    if bad_lines > 0 {
+        return Err(format!("{bad_lines} of the lines could not be answered").into());
+    }
+    Ok(())
+}
+
+/// A scenario, and the notices about reading it.
+struct Question {
+    scenario: Scenario,
+    notices: Vec<String>,
+}
+
+impl Options {
+    fn answer(&self, Question { scenario, notices }: Question) -> Outcome<String> {
+        // Tables alone have no place for a notice.
+        if !self.json && self.tables != Tables::Text {
+            notices.iter().for_each(complain);
+        }
+        let answer = Answer::new(&scenario, notices)?;
+        if self.json {
+            return Ok(serde_json::to_string(&answer)?);
+        }
+        Ok(text::Page { answer: &answer, tables: self.tables, shows_detail: self.detail }
+            .to_string())
+    }
+
+    fn log(&self, file: &Path, asked: &Asked) -> Outcome<String> {
+        let is_asked = !asked.query.is_empty() || asked.model_file.is_some();
+        let Question { scenario, notices } = asked.read(None, &asked.model()?)?;
+        notices.iter().for_each(complain);
+        let report = log::Report::new(files::runs(file)?, is_asked.then_some(&scenario));
+        Ok(if self.json { serde_json::to_string(&report)? } else { report.to_string() })
     }
 }
 
 /// An imported model as changes to a setup, with the importer's notes.
-type OwnModel = Option<(Changes, Vec<String>)>;
-
-/// The scenario and the notices about reading it.
-fn scenario(query: &str, model: &OwnModel) -> Outcome<(Scenario, Vec<String>)> {
-    let (changes, notes) = model.clone().unwrap_or_default();
-    let reading = Reading::with_defaults(query, &changes);
-    let notices = [notes, reading.notices.clone()].concat();
-    Ok((reading.strictly()?, notices))
-}
-
-impl Options {
-    fn answer(&self, query: &str, model: &OwnModel) -> Outcome<String> {
-        let (scenario, notices) = scenario(query, model)?;
-        let answer = Answer::new(&scenario, notices)?;
-        Ok(if self.json {
-            serde_json::to_string(&answer)?
-        } else {
-            text::Page { answer: &answer, tables: self.tables, shows_detail: self.detail }
-                .to_string()
-        })
-    }
-}
+type OwnModel = (Changes, Vec<String>);
 
 impl Asked {
-    fn joined(&self) -> String {
-        self.query.iter().filter(|part| *part != "-").cloned().collect::<Vec<_>>().join("&")
+    /// Reads a line of standard input, if there is one, and then each argument.
+    fn read(&self, line: Option<&str>, (model, notes): &OwnModel) -> Outcome<Question> {
+        let arguments = self.query.iter().map(String::as_str).filter(|part| *part != "-");
+        let sources: Vec<&str> = line.into_iter().chain(arguments).collect();
+        let reading = Reading::of_each(&sources, model);
+        let mut notices = [&notes[..], &reading.notices].concat();
+        if sources == [""] && self.model_file.is_none() {
+            notices.push("The query is empty, so this is the opening example.".into());
+        }
+        Ok(Question { scenario: reading.strictly()?, notices })
     }
 
     fn model(&self) -> Outcome<OwnModel> {
         let imported = self.model_file.as_deref().map(files::model).transpose()?;
-        Ok(imported.map(|imported| (imported.changes(), imported.notes)))
+        Ok(imported.map(|imported| (imported.changes(), imported.notes)).unwrap_or_default())
     }
 }

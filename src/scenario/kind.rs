@@ -1,5 +1,7 @@
 //! The kinds of value that fields hold: their units and their choices.
 
+use super::{Embed, Sort, Theme, Vendor, View};
+
 pub type Choices = &'static [(&'static str, &'static str)];
 
 #[derive(Clone, Copy)]
@@ -70,37 +72,11 @@ pub const KV_QUANTS: Choices = &[
 pub const SPLITS: Choices = &[("layer", "By layer"), ("tensor", "By tensor")];
 pub const ON_OFF: Choices = &[("1", "On"), ("0", "Off")];
 pub const ARRIVALS: Choices = &[("together", "Together"), ("steady", "Steadily")];
-pub const VENDORS: Choices = &[
-    ("nvidia", "NVIDIA"),
-    ("amd", "AMD"),
-    ("apple", "Apple"),
-    ("intel", "Intel"),
-    ("generic", "CPU and RAM"),
-];
-pub const SORTS: Choices = &[
-    ("simplest", "Simplest"),
-    ("memory", "Least memory"),
-    ("decode", "Fastest writing"),
-    ("ttft", "Shortest wait"),
-    ("total", "Soonest done"),
-    ("vendor", "Vendor"),
-];
-pub const VIEWS: Choices = &[
-    ("calculator", "Calculator"),
-    ("find", "Find hardware"),
-    ("models", "Find models"),
-    ("quants", "Compare quants"),
-    ("accuracy", "Accuracy"),
-    ("guide", "Guide"),
-];
-pub const EMBEDS: Choices = &[
-    ("answer", "The answer"),
-    ("chart", "The charts"),
-    ("working", "The working"),
-    ("table", "The bandwidth table"),
-    ("full", "The whole calculator"),
-];
-pub const THEMES: Choices = &[("light", "Light"), ("dark", "Dark")];
+pub const VENDORS: Choices = Vendor::CHOICES;
+pub const SORTS: Choices = Sort::CHOICES;
+pub const VIEWS: Choices = View::CHOICES;
+pub const EMBEDS: Choices = Embed::CHOICES;
+pub const THEMES: Choices = Theme::CHOICES;
 
 impl Kind {
     /// The unit and the limits of a kind that is a number.

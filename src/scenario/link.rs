@@ -1,8 +1,10 @@
 //! A scenario as the query of a link, in both directions.
 
+use super::kind::Kind;
+use super::pairs::{self, Pair};
 use super::value::quoted;
-use super::{Changes, Key, PREFIXES, Problem, Scenario, Value};
-use crate::catalog::{self, Catalog, Quant};
+use super::{Changes, FIELDS, Field, Key, PREFIXES, Problem, Scenario, Value};
+use crate::catalog::{self, Catalog, Preset, Quant};
 
 pub const MAX_LINK_BYTES: usize = 64 * 1024;
 
@@ -17,16 +19,22 @@ pub struct Reading {
 
 impl Reading {
     /// Reads each value alone, over these keys. Whether they go together is for `setup` to say.
-    pub(crate) fn parsed(link: &str, defaults: &Changes) -> Self {
+    pub(crate) fn parsed(sources: &[&str], defaults: &Changes) -> Self {
         let mut reading = Self::default();
-        if link.len() > MAX_LINK_BYTES {
+        if sources.iter().map(|source| source.len()).sum::<usize>() > MAX_LINK_BYTES {
             let cause = format!("is longer than {MAX_LINK_BYTES} bytes");
             reading.problems.push(Problem { name: "link".into(), cause });
             return reading;
         }
         let mut setups = [Some(defaults.clone()), None, None, None];
-        for (name, text) in form_urlencoded::parse(query_of(link).as_bytes()) {
-            reading.take(&name.trim().to_ascii_lowercase(), &text, &mut setups);
+        for source in sources {
+            let pairs = pairs::of(source);
+            for pair in pairs.iter().filter(|pair| !is_tracking(&pair.name)) {
+                reading.take(pair, &mut setups);
+            }
+            if let (Some(_), Some(last)) = (pairs::query_in(source), pairs.last()) {
+                reading.notices.extend(cut_short(last));
+            }
         }
         let [first, others @ ..] = setups;
         let scenario = &mut reading.scenario;
@@ -40,18 +48,16 @@ impl Reading {
         self.problems.into_iter().next().map_or(Ok(self.scenario), Err)
     }
 
-    fn take(&mut self, name: &str, text: &str, setups: &mut [Option<Changes>; 4]) {
-        // Editors turn & into &amp;, some of them more than once.
-        let name = name.trim_start_matches("amp;");
-        let index = PREFIXES.iter().rposition(|prefix| name.starts_with(prefix)).unwrap_or(0);
-        let key = Key::named(&name[PREFIXES[index].len()..]);
-        let Some(key) = key.filter(|key| index == 0 || !key.is_shared()) else {
-            if !is_tracking(name) {
-                self.notices
-                    .push(format!("The key {} is not known, and was skipped.", quoted(name)));
-            }
+    fn take(&mut self, pair: &Pair, setups: &mut [Option<Changes>; 4]) {
+        let name = pair.name.as_str();
+        let Some((index, key)) = pair.key() else {
+            self.notices.push(format!("The key {} is not known, and was skipped.", quoted(name)));
             return;
         };
+        if pair.text.is_none() {
+            self.notices.push(format!("The key {} has no value, and is unset.", quoted(name)));
+        }
+        let text = pair.text.as_deref().unwrap_or_default();
         let earlier = setups[index].clone().unwrap_or_default();
         match (Value::read(key, text), edition(key, text)) {
             (Ok(value), _) => setups[index] = Some(earlier.and_maybe(key, value)),
@@ -74,20 +80,38 @@ fn edition(key: Key, text: &str) -> Option<(Value, &'static Quant)> {
     Some((Value::Model(model), catalog::find(&catalog.quants, quant)?))
 }
 
-fn query_of(link: &str) -> String {
-    let link =
-        link.trim().trim_start_matches('\u{feff}').replace("&#038;", "&").replace("&#38;", "&");
-    let is_address = |text: &str| !text.contains('=');
-    let query = match link.split_once('?') {
-        Some((address, query)) if is_address(address) => query,
-        None if link.contains("://") && is_address(&link) => "",
-        _ => &link,
+/// Says so where a link's last pair is the start of a longer one.
+fn cut_short(last: &Pair) -> Option<String> {
+    let (catalog, name) = (Catalog::bundled(), &last.name);
+    let Some(text) = last.text.as_deref() else {
+        let is_begun =
+            |field: &Field| field.name.starts_with(name.rsplit('.').next().unwrap_or(name));
+        return FIELDS.iter().any(is_begun).then(|| ends_in(name));
     };
-    query.split('#').next().unwrap_or_default().into()
+    let (place, key) = last.key()?;
+    let item = text.rsplit(',').next()?;
+    let is_cut = match key.field().kind {
+        // Further setups unset keys in this way.
+        _ if text.is_empty() => place == 0,
+        Kind::Model => begins_an_id(&catalog.models, item),
+        Kind::Quant => begins_an_id(&catalog.quants, item),
+        Kind::Devices => begins_an_id(&catalog.devices, item),
+        _ => false,
+    };
+    is_cut.then(|| ends_in(&format!("{name}={text}")))
+}
+
+fn begins_an_id(presets: &[impl Preset], text: &str) -> bool {
+    let ids = || presets.iter().map(Preset::id);
+    ids().any(|id| id.starts_with(text)) && ids().all(|id| id != text)
+}
+
+fn ends_in(end: &str) -> String {
+    format!("This link ends in {}, and may have been cut short. Check the setup.", quoted(end))
 }
 
 fn is_tracking(name: &str) -> bool {
-    name.starts_with("utm_") || ["fbclid", "gclid", "msclkid", "igshid", "ref", ""].contains(&name)
+    name.starts_with("utm_") || ["fbclid", "gclid", "msclkid", "igshid", "ref"].contains(&name)
 }
 
 impl Scenario {
@@ -114,6 +138,11 @@ impl Changes {
         let set = self.iter().filter(|(_, value)| value.is_some());
         set.map(|(key, value)| pair("", *key, value.as_ref())).collect::<Vec<_>>().join("&")
     }
+
+    /// The same, and the keys that it unsets.
+    pub fn whole_query(&self) -> String {
+        self.iter().map(|(key, value)| pair("", *key, value.as_ref())).collect::<Vec<_>>().join("&")
+    }
 }
 
 fn pair(prefix: &str, key: Key, value: Option<&Value>) -> String {
@@ -127,7 +156,5 @@ fn pair(prefix: &str, key: Key, value: Option<&Value>) -> String {
 }
 
 fn is_whole_k(key: Key, count: f64) -> bool {
-    matches!(key.field().kind, super::kind::Kind::Tokens(..))
-        && count >= 4096.0
-        && count % 1024.0 == 0.0
+    matches!(key.field().kind, Kind::Tokens(..)) && count >= 4096.0 && count % 1024.0 == 0.0
 }

@@ -1,14 +1,17 @@
 //! What the user asks: the fields, reading their values, and the link.
 
+mod choice;
 mod field;
 pub mod kind;
 mod link;
 pub(crate) mod number;
 mod own_model;
+mod pairs;
 mod settings;
 mod value;
 
-pub use field::{FIELDS, Field, Key};
+pub use choice::{Axis, Choice, Embed, Sort, Theme, Vendor, View};
+pub use field::{FIELDS, Field, Key, Scope};
 pub use link::{MAX_LINK_BYTES, Reading};
 pub use own_model::OwnModel;
 pub use settings::{Changes, Settings};

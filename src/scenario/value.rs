@@ -123,7 +123,7 @@ fn devices(known: &'static [Device], text: &str) -> Result<Vec<&'static Device>,
 
 fn bandwidths(text: &str) -> Result<Vec<f64>, String> {
     let mut texts: Vec<String> = Vec::new();
-    for item in items(text) {
+    for item in text.split([' ', ';']).flat_map(parted_at_commas) {
         match texts.last_mut() {
             Some(number) if item.to_ascii_lowercase().ends_with("b/s") && item.len() == 4 => {
                 *number += item;
@@ -135,6 +135,20 @@ fn bandwidths(text: &str) -> Result<Vec<f64>, String> {
         return Err(format!("must list from 1 to {MAX_BANDWIDTHS} bandwidths"));
     }
     texts.iter().map(|text| number(text, Key::Bandwidth.field().kind)).collect()
+}
+
+/// No memory is as slow as 9 GB/s, so a comma between one digit and three groups them.
+fn parted_at_commas(word: &str) -> Vec<&str> {
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let (mut items, mut start) = (Vec::new(), 0);
+    for (at, _) in word.match_indices(',') {
+        let groups = at == start + 1 && digits(&word[at + 1..]) == 3;
+        if !groups {
+            items.push(&word[start..at]);
+            start = at + 1;
+        }
+    }
+    items.into_iter().chain([&word[start..]]).filter(|item| !item.is_empty()).collect()
 }
 
 fn editable_key(name: &str) -> Result<Key, String> {
@@ -165,7 +179,11 @@ impl fmt::Display for Value {
             Self::Keys(keys) if keys.is_empty() => return out.write_str("none"),
             Self::Keys(keys) => keys.iter().map(|key| key.name().into()).collect(),
             Self::Devices(devices) => devices.iter().map(|device| device.id.clone()).collect(),
-            Self::Numbers(numbers) => numbers.iter().map(f64::to_string).collect(),
+            // A lone digit and the next number could be read back as one.
+            Self::Numbers(numbers) => numbers
+                .iter()
+                .map(|number| format!("{number}{}", if *number < 10.0 { " " } else { "" }))
+                .collect(),
         };
         out.write_str(&items.join(","))
     }

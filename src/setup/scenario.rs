@@ -42,7 +42,12 @@ impl Reading {
 
     /// Reads a link whose first setup has these keys, unless the link changes them.
     pub fn with_defaults(link: &str, defaults: &Changes) -> Self {
-        let mut reading = Self::parsed(link, defaults);
+        Self::of_each(&[link], defaults)
+    }
+
+    /// The same for several links, queries or pairs, each read apart. A later one wins.
+    pub fn of_each(sources: &[&str], defaults: &Changes) -> Self {
+        let mut reading = Self::parsed(sources, defaults);
         reading.drop_contradictions();
         reading
     }

@@ -5,11 +5,12 @@ use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 use tokenpace::catalog::Model;
+use tokenpace::scenario::Key;
 
 const CONFIG: &str = r#"{"model_type": "llama", "hidden_size": 512, "intermediate_size": 1024, "num_hidden_layers": 4,
     "num_attention_heads": 8, "num_key_value_heads": 2, "vocab_size": 1000, "max_position_embeddings": 2048, "tie_word_embeddings": false}"#;
 
-pub fn run(args: &[&str], input: &str) -> Output {
+pub fn run(args: &[&str], input: impl AsRef<[u8]>) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tokenpace"));
     let mut child = command
         .args(args)
@@ -18,7 +19,7 @@ pub fn run(args: &[&str], input: &str) -> Output {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    child.stdin.take().unwrap().write_all(input.as_ref()).unwrap();
     child.wait_with_output().unwrap()
 }
 
@@ -137,4 +138,52 @@ fn the_link_reference_lists_todays_keys() {
         include_str!("../../docs/links.md").contains(&text(&["keys"])),
         "paste the output of `tokenpace keys` into docs/links.md"
     );
+}
+
+#[test]
+fn each_argument_is_read_apart() {
+    for label in ["PC #2", "R&D box", "R&D", "C++", "100% + more", "#1?"] {
+        let answer = json(&[&format!("label={label}"), "device=rtx-4090"]);
+        let settings = crate::settings(answer["query"].as_str().unwrap());
+        assert_eq!(settings.text(Key::Label), Some(label));
+        assert_eq!(settings.get(Key::Device).unwrap().to_string(), "rtx-4090");
+    }
+    assert_eq!(
+        json(&["prompt=9", "https://example.org/?model=phi-4#top", "output=7"]),
+        json(&["prompt=9&model=phi-4&output=7"])
+    );
+}
+
+#[test]
+fn a_mistyped_key_is_never_passed_over_in_silence() {
+    let log = "eval time = 2000.00 ms / 100 tokens (20.00 ms per token, 50.00 tokens per second)";
+    for (arguments, input) in [
+        ("modle=phi-4", ""),
+        ("--json modle=phi-4", ""),
+        ("--tables csv modle=phi-4", ""),
+        ("--tables markdown -", "modle=phi-4"),
+        ("log - modle=phi-4", log),
+        ("log --json - modle=phi-4", log),
+    ] {
+        let Output { stdout, stderr, .. } = run(&arguments.split(' ').collect::<Vec<_>>(), input);
+        let said = String::from_utf8([stdout, stderr].concat()).unwrap();
+        assert!(said.contains("“modle” is not known"), "{arguments}");
+    }
+}
+
+#[test]
+fn queries_in_utf_16_are_read_or_refused() {
+    let queries = "model=phi-4\r\nlabel=é&decode=5\r\n";
+    let encoded = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let marked = run(&["--json", "-"], encoded(&format!("\u{feff}{queries}")));
+    assert_eq!(marked, run(&["--json", "-"], queries));
+    let unmarked = run(&["--json", "-"], encoded(queries));
+    assert_eq!((unmarked.status.code(), unmarked.stdout.len()), (Some(2), 0));
+}
+
+#[test]
+fn a_closed_standard_error_is_no_panic() {
+    let (_, closed) = std::io::pipe().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tokenpace"));
+    assert_eq!(command.arg("bw=fast").stderr(closed).status().unwrap().code(), Some(2));
 }

@@ -156,3 +156,47 @@ fn typing_a_presets_own_number_does_not_move_the_answer() {
         }
     }
 }
+
+#[test]
+fn a_link_that_was_encoded_again_means_the_same() {
+    let meant = scenario("model=phi-4&device=rtx-4090,p40&label=My+PC");
+    for link in [
+        "model%3Dphi-4%26device%3Drtx-4090%2Cp40%26label%3DMy%2BPC",
+        "https://example.org/?model%3Dphi-4%26device%3Drtx-4090%252Cp40%26label%3DMy+PC=&utm_source=x",
+        "https%3A%2F%2Fexample.org%2F%3Fmodel%3Dphi-4%26device%3Drtx-4090,p40%26label%3DMy%2520PC",
+        "?model=phi-4%26device%3Drtx-4090,p40&label=My+PC",
+        "?model%253Dphi-4&device=rtx-4090%252Cp40&label=My+PC",
+    ] {
+        assert_eq!(scenario(link), meant, "{link}");
+    }
+    let text = scenario("?label=a%3Db%26device%3Dp40").first;
+    assert_eq!((text.text(Key::Label), text.has(Key::Device)), (Some("a=b&device=p40"), false));
+}
+
+#[test]
+fn a_link_that_is_cut_in_a_key_or_an_id_says_so() {
+    let whole =
+        "?model=qwen3-30b-a3b&quant=q4_k_m&device=strix-halo-395&label=Mine&b.device=m4-max-40c";
+    for end in 2..whole.len() {
+        let link = &whole[..end];
+        let is_between_pairs = link.ends_with('&') || whole[end..].starts_with('&');
+        let is_in_free_text = link.contains("label=M") && !link.contains("Mine");
+        let reading = Reading::of(link);
+        let is_silent = reading.notices.is_empty() && reading.problems.is_empty();
+        let is_whole = is_between_pairs || is_in_free_text || link.ends_with("b.device=");
+        assert_eq!(is_silent, is_whole, "{link}");
+    }
+}
+
+#[test]
+fn a_comma_after_one_digit_groups_a_bandwidth() {
+    for (text, wanted) in [
+        ("1,792", &[1792.0][..]),
+        ("936,1,792, 3,350 GB/s", &[936.0, 1792.0, 3350.0]),
+        ("90,256", &[90.0, 256.0]),
+        ("2, 500", &[2.0, 500.0]),
+    ] {
+        let read = scenario(&scenario(&format!("bws={text}")).query()).first;
+        assert_eq!(read.get(Key::Bandwidths), Some(&Value::Numbers(wanted.into())), "{text}");
+    }
+}

@@ -6,6 +6,7 @@ mod gguf;
 mod gguf_file;
 mod hub;
 mod log;
+mod pipes;
 mod quantisation;
 
 use tokenpace::catalog::Shape;

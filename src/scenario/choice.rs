@@ -1,0 +1,102 @@
+//! The keys whose value is one of a few, as enums.
+
+use super::kind::Choices;
+use super::{Key, Settings, Value};
+
+/// An enum that is the value of a key.
+pub trait Choice: Copy + 'static {
+    const KEY: Key;
+    const ALL: &'static [Self];
+
+    /// As a link spells it.
+    fn id(self) -> &'static str;
+    fn name(self) -> &'static str;
+}
+
+macro_rules! choices {
+    ($($(#[$doc:meta])* $key:ident { $($variant:ident $id:literal $name:literal,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum $key { $($variant),* }
+
+        impl $key {
+            pub(super) const CHOICES: Choices = &[$(($id, $name)),*];
+        }
+
+        impl Choice for $key {
+            const KEY: Key = Key::$key;
+            const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            fn id(self) -> &'static str {
+                Self::CHOICES[self as usize].0
+            }
+
+            fn name(self) -> &'static str {
+                Self::CHOICES[self as usize].1
+            }
+        }
+
+        impl From<$key> for Value {
+            fn from(choice: $key) -> Self {
+                Self::Choice(choice.id())
+            }
+        }
+    )*};
+}
+
+choices! {
+    Vendor {
+        Nvidia "nvidia" "NVIDIA",
+        Amd "amd" "AMD",
+        Apple "apple" "Apple",
+        Intel "intel" "Intel",
+        Generic "generic" "CPU and RAM",
+    }
+    /// The order of a search's results.
+    Sort {
+        Simplest "simplest" "Simplest",
+        Memory "memory" "Least memory",
+        Decode "decode" "Fastest decode",
+        Ttft "ttft" "Soonest first token",
+        Total "total" "Soonest done",
+        Vendor "vendor" "Vendor",
+    }
+    View {
+        Calculator "calculator" "Calculator",
+        Find "find" "Find hardware",
+        Models "models" "What can I run?",
+        Quants "quants" "Compare quants",
+        Accuracy "accuracy" "Accuracy",
+        Guide "guide" "Guide",
+    }
+    /// What the chart varies.
+    Axis {
+        Context "context" "Context",
+        Prompt "prompt" "Prompt",
+        Batch "batch" "Batch",
+    }
+    /// What a frame holds.
+    Embed {
+        Answer "answer" "The answer",
+        Chart "chart" "The chart",
+        Working "working" "The working",
+        Table "table" "The bandwidth table",
+        Full "full" "The whole calculator",
+    }
+    Theme {
+        Light "light" "Light",
+        Dark "dark" "Dark",
+    }
+}
+
+impl Settings {
+    pub fn chosen<C: Choice>(&self) -> Option<C> {
+        let id = self.choice(C::KEY)?;
+        C::ALL.iter().copied().find(|choice| choice.id() == id)
+    }
+
+    pub fn view(&self) -> View {
+        self.chosen().unwrap_or(View::Calculator)
+    }
+}
