@@ -1,15 +1,15 @@
 //! How fast will this language model run on this machine?
 //!
-//! Text becomes a [`scenario`], presets fill that out into a [`setup`], and the [`estimate`] of a
-//! setup is what [`advise`] and [`report`] build on. Nothing here does I/O.
+//! Text becomes a [`scenario`], and an [`answer`] is all that is said about it. Nothing here does I/O.
 //!
 //! ```
-//! use tokenpace::estimate::Estimate;
+//! use tokenpace::answer::Answer;
 //! use tokenpace::scenario::Reading;
 //!
 //! let scenario = Reading::of("runtime=simple&params=8&bits=4.8&bw=1000").strictly()?;
-//! let estimate = Estimate::of(&scenario.setup(0)?);
-//! assert_eq!(estimate.writing.map(|phase| phase.speed.0.round()), Some(125.0));
+//! let answer = Answer::of(&scenario)?;
+//! assert_eq!(answer.first().obstacle(), None);
+//! assert_eq!(answer.verdict().0, "It decodes at 125 tok/s.");
 //! # Ok::<(), tokenpace::scenario::Problem>(())
 //! ```
 

@@ -1,6 +1,6 @@
 //! Numbers as people read them.
 
-use crate::units::{Bytes, GIB, Seconds};
+use crate::units::{Bytes, GB, GIB, Seconds};
 
 /// What stands where a figure cannot be had.
 pub const UNKNOWN: &str = "–";
@@ -47,6 +47,12 @@ pub fn duration(Seconds(seconds): Seconds) -> String {
         _ => (seconds / 86_400.0, "days"),
     };
     format!("{} {unit}", rough(value))
+}
+
+/// Memory in gigabytes of 10⁹ bytes, as files and bandwidths are counted: 17.1 or 4.80.
+pub fn gb(Bytes(bytes): Bytes) -> String {
+    let value = bytes / GB;
+    grouped(value, decimals_for(round_to(value, 3), 3).min(2))
 }
 
 /// Memory in the unit that it is sold in, where "24 GB" is 24 GiB.

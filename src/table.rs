@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::print;
-use crate::units::{Bytes, GIB, Seconds, Speed};
+use crate::units::{Bytes, GB, Seconds, Speed};
 
 /// `C` is what choosing a row stands for.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,6 +52,10 @@ impl Cell {
     pub fn count(value: f64, unit: &'static str) -> Self {
         Self::number(value, unit, print::count(value))
     }
+
+    pub fn text(self) -> String {
+        self.0
+    }
 }
 
 impl From<String> for Cell {
@@ -80,7 +84,7 @@ impl From<Speed> for Cell {
 
 impl From<Bytes> for Cell {
     fn from(memory: Bytes) -> Self {
-        Self::number(memory.0 / GIB, "GiB", print::gib(memory))
+        Self::number(memory.0 / GB, "GB", print::gb(memory))
     }
 }
 

@@ -1,41 +1,93 @@
-//! The same setup at other memory speeds.
+//! The same model at other memory speeds: on other machines, or at bandwidths that the user lists.
 
-use super::attempt;
-use crate::advise::{Row, Table};
-use crate::answer::words;
-use crate::catalog::{Catalog, Class, Device, Grade};
-use crate::print::{count, rough};
+use super::{Outcome, Row, Table, phase_cell, ranked, speed_cell};
+use crate::catalog::{self, Backend, Catalog, Class, Device, Engine, Grade};
 use crate::scenario::{Changes, Key, Settings, Value};
 use crate::setup::Setup;
+use crate::table::Cell;
+use crate::units::GB;
 
 pub const USUAL: [f64; 8] = [90.0, 256.0, 360.0, 546.0, 936.0, 1792.0, 3350.0, 8000.0];
+/// Well-known machines of about those bandwidths.
+const LANDMARKS: [&str; 8] = [
+    "ddr5-5600-2ch",
+    "strix-halo-395",
+    "rtx-3060-12gb",
+    "m4-max-40c",
+    "rtx-3090",
+    "rtx-5090",
+    "h100-sxm",
+    "b200",
+];
 /// A device has "about" a bandwidth when it is within this factor of it.
 const ABOUT: f64 = 1.2;
+/// The column that holds the decode speed.
+pub const DECODE: usize = 3;
 
 pub fn table(settings: &Settings, setup: &Setup) -> Table {
-    let bandwidths = match settings.get(Key::Bandwidths) {
-        Some(Value::Numbers(typed)) => typed.as_slice(),
-        _ => &USUAL,
+    // Naming the device keeps a bare bandwidth from turning the opening example into a custom one.
+    let settings = setup.pin(settings);
+    let (title, heading, rows) = match settings.get(Key::Bandwidths) {
+        Some(Value::Numbers(listed)) => (
+            "Your machine, with only its bandwidth changed",
+            "Example of such memory, not its speed",
+            listed.iter().filter_map(|gbs| at_bandwidth(&settings, setup, *gbs)).collect(),
+        ),
+        _ => ("Same model, other memory speeds", "Machine", on_landmarks(&settings, setup)),
     };
-    let row = |&gbs: &f64| {
-        // Naming the device keeps a bare bandwidth from turning the opening example into a custom one.
-        let (_, estimate) = attempt(&setup.pin(settings).with(Key::Bandwidth, gbs))?;
-        let cells = vec![
-            count(gbs),
-            device_near(gbs).map_or(words::UNKNOWN, Device::short_name).into(),
-            rough(estimate.ceiling?.0),
-            words::rate(estimate.writing),
-            words::time(estimate.reply),
-        ];
-        let is_current = matches!(setup.value(Key::Bandwidth), Some(Value::Number(own)) if (own / gbs - 1.0).abs() < 0.005);
-        Some(Row { is_current, ..Row::new(cells).choosing(Changes::of(Key::Bandwidth, gbs)) })
+    Table::new(title, &["GB/s", heading, "Top speed, tok/s", "Decode, tok/s", "Reply"], rows)
+}
+
+fn at_bandwidth(settings: &Settings, own: &Setup, gbs: f64) -> Option<Row> {
+    own.machine.as_ref()?;
+    let changes = Changes::of(Key::Bandwidth, gbs);
+    let tried = Outcome::of(Setup::new(&settings.changed(&changes)).ok()?);
+    let is_own = |own: Value| matches!(own, Value::Number(own) if (own / gbs - 1.0).abs() < 0.005);
+    let row = row(gbs, device_near(gbs).map(Device::short_name).into(), &tried).choosing(changes);
+    Some(Row { is_current: own.value(Key::Bandwidth).is_some_and(is_own), ..row })
+}
+
+/// Each machine with its own estimate, and the user's among them.
+fn on_landmarks(settings: &Settings, own: &Setup) -> Vec<Row> {
+    let Some(own_machine) = &own.machine else { return Vec::new() };
+    let runtime = own.software.runtime;
+    let named = |setup: Setup| {
+        let machine = setup.machine.as_ref()?;
+        let (gbs, name) = (machine.main_card().bandwidth.0 / GB, machine.title());
+        Some((gbs, row(gbs, name.into(), &Outcome::of(setup))))
     };
-    let rows = bandwidths.iter().filter(|_| setup.machine.is_some()).filter_map(row).collect();
-    Table::new(
-        "Same setup, other memory speeds",
-        &["GB/s", "A device with about that", "Ceiling, tok/s", "Writes, tok/s", "Reply"],
-        rows,
-    )
+    let landmark = |id: &&str| {
+        let device = catalog::by_id(&Catalog::bundled().devices, id);
+        let mut changes = Changes::of(Key::Device, device).and(Key::Runtime, runtime.id());
+        if own.software.engine() == Engine::Simple {
+            // The shares that were typed are part of the sum that the reader is checking.
+            for key in [Key::Efficiency, Key::ComputeEfficiency] {
+                changes = changes.and_maybe(key, settings.get(key).cloned());
+            }
+        }
+        let setup = Setup::new(&settings.changed(&changes)).ok()?;
+        let is_own = setup.machine.as_ref()?.title() == own_machine.title();
+        if is_own || !runtime.supports(Backend::usual_for(device)) {
+            return None;
+        }
+        named(setup).map(|(gbs, row)| (gbs, row.choosing(changes)))
+    };
+    let own = named(own.clone()).map(|(gbs, row)| (gbs, Row { is_current: true, ..row }));
+    ranked(LANDMARKS.iter().filter_map(landmark).chain(own).collect())
+}
+
+fn row(gbs: f64, name: Cell, tried: &Outcome) -> Row {
+    let Outcome { setup, estimate, .. } = tried;
+    let figures = if tried.starts() {
+        [
+            speed_cell(setup, estimate.ceiling),
+            phase_cell(setup, estimate.writing),
+            estimate.reply.into(),
+        ]
+    } else {
+        [None::<Cell>.into(), tried.status().into(), None::<Cell>.into()]
+    };
+    Row::of([vec![Cell::count(gbs, "GB/s"), name], figures.into()].concat())
 }
 
 fn device_near(gbs: f64) -> Option<&'static Device> {

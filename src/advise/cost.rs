@@ -1,102 +1,142 @@
 //! What a setup costs, from prices that the user types.
 
-use crate::advise::{Row, Table};
+use super::{Outcome, Row, Table};
 use crate::estimate::Estimate;
 use crate::print::{count, duration, grouped, rough};
 use crate::scenario::{Key, Settings};
-use crate::setup::Setup;
+use crate::setup::{Setup, Work};
+use crate::table::Cell;
 use crate::units::Seconds;
 
 const MILLION: f64 = 1e6;
 
-/// Each figure is `None` until the prices that it needs are given.
+/// Each figure is `None` until the prices that it needs are given, and the machine's own are
+/// where it cannot do the job. A request is the job's mean one.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Cost {
-    /// All chats' writing speed over the machine's price.
+    /// All chats' decode speed over the machine's price.
     pub tok_s_per_usd: Option<f64>,
     pub electricity_usd_per_million_read: Option<f64>,
     pub electricity_usd_per_million_written: Option<f64>,
     pub electricity_usd_per_request: Option<f64>,
+    pub electricity_usd_per_job: Option<f64>,
     pub api_usd_per_request: Option<f64>,
+    pub api_usd_per_job: Option<f64>,
     /// Also `None` where the electricity alone costs more than the API.
     pub break_even_requests: Option<f64>,
 }
 
 impl Cost {
     pub fn new(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Self {
-        let (work, price) = (&setup.work, settings.number(Key::Price));
+        Self::of(settings, &Outcome::with(setup, estimate))
+    }
+
+    pub(crate) fn of(settings: &Settings, outcome: &Outcome) -> Self {
+        let (setup, price) = (&outcome.setup, settings.number(Key::Price));
+        let requests = requests(&setup.work);
+        let api = api_usd_per_request(settings, &setup.work);
+        let running = outcome.obstacle.is_none().then_some(&outcome.estimate);
         let watts = settings.number(Key::Watts).or_else(|| setup.machine.as_ref()?.rated_watts());
         let electricity = |time: Option<Seconds>| {
             Some(watts? / 1e3 * time?.0 / 3600.0 * settings.number(Key::Electricity)?)
         };
-        let together = estimate.together(setup);
-        let api_prices = settings.number(Key::ApiInput).zip(settings.number(Key::ApiOutput));
-        let api = api_prices
-            .map(|(input, output)| (work.to_read() * input + work.to_write() * output) / MILLION);
-        let own = electricity(time_a_request(setup, estimate));
-        let saved = api.map(|api| api - own.unwrap_or_default()).filter(|saved| *saved > 0.0);
+        let together = running.and_then(|estimate| estimate.together(setup));
+        let prefill = running.and_then(|estimate| estimate.reading).map(|phase| phase.speed);
+        let own = electricity(outcome.total()).map(|usd| usd / requests);
+        let saved = running.and(api).map(|api| api - own.unwrap_or_default());
+        let payback = price.zip(saved.filter(|saved| *saved > 0.0));
         Self {
             tok_s_per_usd: together.zip(price).map(|(speed, price)| speed.0 / price),
-            electricity_usd_per_million_read: electricity(
-                estimate.reading.map(|phase| MILLION / phase.speed),
-            ),
+            electricity_usd_per_million_read: electricity(prefill.map(|speed| MILLION / speed)),
             electricity_usd_per_million_written: electricity(together.map(|speed| MILLION / speed)),
             electricity_usd_per_request: own,
+            electricity_usd_per_job: own.map(|usd| usd * requests),
             api_usd_per_request: api,
-            break_even_requests: price.zip(saved).map(|(price, saved)| (price / saved).ceil()),
+            api_usd_per_job: api.map(|usd| usd * requests),
+            break_even_requests: payback.map(|(price, saved)| (price / saved).ceil()),
         }
     }
 }
 
+/// Those of the chat or, where there is none, of the documents.
+fn requests(work: &Work) -> f64 {
+    match work.documents {
+        Some(documents) if work.turns == 1.0 => documents,
+        _ => work.turns * work.batch,
+    }
+}
+
+/// An API is sent the whole chat at every turn, and bills what it has cached too.
+fn api_usd_per_request(settings: &Settings, work: &Work) -> Option<f64> {
+    let (input, output) = (settings.number(Key::ApiInput)?, settings.number(Key::ApiOutput)?);
+    let cached = settings.number(Key::ApiCached).unwrap_or(input);
+    // A chat grows evenly, so its middle turn is its mean one.
+    let mean = work.at_turn(work.turns.midpoint(1.0));
+    let usd =
+        mean.to_read() * input + mean.context * mean.cached * cached + mean.to_write() * output;
+    Some(usd / MILLION)
+}
+
 pub fn table(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Table {
-    let cost = Cost::new(settings, setup, estimate);
+    let outcome = Outcome::with(setup, estimate);
+    let cost = Cost::of(settings, &outcome);
     let dollars = |usd: f64| {
-        if usd >= 1.0 { format!("${}", grouped(usd, 2)) } else { format!("${}", rough(usd)) }
+        let shown = if usd >= 1.0 { grouped(usd, 2) } else { rough(usd) };
+        Cell::number(usd, "$", format!("${shown}"))
     };
-    let break_even = match (cost.break_even_requests, cost.api_usd_per_request) {
-        (Some(requests), _) => {
-            let busy = time_a_request(setup, estimate)
-                .map(|time| format!(", or {} of work", duration(time * requests)));
-            let caveat = if cost.electricity_usd_per_request.is_none() {
-                ", before electricity"
-            } else {
-                ""
-            };
-            Some(format!("after {} requests{}{caveat}", rough(requests), busy.unwrap_or_default()))
-        }
-        (None, Some(_)) if settings.has(Key::Price) => {
-            Some("never: the API costs no more than the electricity".into())
-        }
-        _ => None,
+    let unless_stopped =
+        |missing| if outcome.obstacle.is_some() { "it cannot do this work" } else { missing };
+    let power = unless_stopped("needs the price of electricity and a power");
+    let never = match cost.api_usd_per_request {
+        Some(_) if settings.has(Key::Price) => "never: the API costs no more than the electricity",
+        _ => "needs its price and the API’s",
     };
-    let power = "needs the price of electricity and a power";
+    let at_full_price = setup.work.last_turn().context > 0.0 && !settings.has(Key::ApiCached);
     let rows = [
         (
-            "Writing speed for a dollar",
-            cost.tok_s_per_usd.map(|rate| rough(rate) + " tok/s"),
-            "needs the machine’s price",
+            "Decode speed for a dollar",
+            cost.tok_s_per_usd.map(|rate| Cell::number(rate, "tok/s", rough(rate) + " tok/s")),
+            unless_stopped("needs the machine’s price"),
         ),
         (
-            "Electricity, a million tokens read",
+            "Electricity, a million prompt tokens",
             cost.electricity_usd_per_million_read.map(dollars),
             power,
         ),
         (
-            "Electricity, a million tokens written",
+            "Electricity, a million reply tokens",
             cost.electricity_usd_per_million_written.map(dollars),
             power,
         ),
+        ("Electricity for all this work", cost.electricity_usd_per_job.map(dollars), power),
         (
-            "This request from the API",
-            cost.api_usd_per_request.map(dollars),
+            if at_full_price {
+                "The same from the API, with no discount for its cache"
+            } else {
+                "The same from the API"
+            },
+            cost.api_usd_per_job.map(dollars),
             "needs both API prices",
         ),
-        ("The machine pays for itself", break_even, "needs its price and the API’s"),
+        ("The machine pays for itself", payback(&cost, &outcome), unless_stopped(never)),
     ];
-    let row = |(name, value, missing): (&str, Option<String>, &str)| {
-        Row::new(vec![name.into(), value.unwrap_or_else(|| missing.into())])
+    let row = |(name, value, missing): (&str, Option<Cell>, &str)| {
+        Row::of(vec![name.into(), value.unwrap_or_else(|| missing.into())])
     };
     Table::new("Cost", &["What", "How much"], rows.map(row).into())
+}
+
+fn payback(cost: &Cost, outcome: &Outcome) -> Option<Cell> {
+    let needed = cost.break_even_requests?;
+    let busy = outcome.total().map(|total| total * (needed / requests(&outcome.setup.work)));
+    let busy = busy.map(|time| format!(", or {} of work", duration(time))).unwrap_or_default();
+    let caveat =
+        if cost.electricity_usd_per_request.is_none() { ", before electricity" } else { "" };
+    Some(Cell::number(
+        needed,
+        "requests",
+        format!("after {} requests{busy}{caveat}", rough(needed)),
+    ))
 }
 
 /// The launch price, which is only a hint at today's.
@@ -110,8 +150,4 @@ pub fn launch_price(setup: &Setup) -> Option<String> {
     prices
         .sum::<Option<f64>>()
         .map(|usd| format!("The launch price was ${}, which may be far from today’s.", count(usd)))
-}
-
-fn time_a_request(setup: &Setup, estimate: &Estimate) -> Option<Seconds> {
-    estimate.total.map(|total| total / setup.work.batch)
 }

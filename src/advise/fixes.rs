@@ -1,8 +1,10 @@
-//! Single changes that would make a setup fit.
+//! Changes that can really be made, and that let a setup do its whole job.
 
-use super::attempt;
-use crate::answer::words;
-use crate::catalog::{self, Catalog, Engine, Quant};
+use std::fmt;
+
+use super::obstacle::{fullest, outgrown};
+use super::{Obstacle, Outcome, obstacle, phase_cell};
+use crate::catalog::{self, Catalog, Class, Engine, Quant};
 use crate::estimate::{Memory, Room, largest, placement};
 use crate::print::{count, counted, round_to};
 use crate::scenario::{Changes, Key, Settings, Value};
@@ -11,7 +13,7 @@ use crate::setup::{Setup, Software};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub label: String,
-    /// What it would write at.
+    /// What it would decode at.
     pub outcome: String,
     pub changes: Changes,
 }
@@ -19,27 +21,60 @@ pub struct Fix {
 /// Labelled changes of one kind, the mildest first.
 type Attempts = Vec<(String, Changes)>;
 
-/// Each has been tried, and fits. There are none for a setup that fits already.
+/// Each has been tried, and works to the last turn. There are none where nothing is in the way.
 pub fn all(settings: &Settings, setup: &Setup) -> Vec<Fix> {
-    if fits(setup) != Some(false) {
-        return Vec::new();
+    let Some(obstacle) = obstacle(setup) else { return Vec::new() };
+    let Obstacle::Runtime(refusal) = obstacle else { return with_room(settings, setup) };
+    let Some((label, cure)) = refusal.cure(setup) else { return Vec::new() };
+    let cured = settings.changed(&cure);
+    if let Some(fix) = tried(settings, (label.clone(), cure.clone())) {
+        return vec![fix];
     }
-    let tried = |(label, changes): (String, Changes)| {
-        let (_, estimate) = attempt(&settings.changed(&changes))
-            .filter(|(_, estimate)| estimate.fits() == Some(true))?;
-        Some(Fix { label, outcome: format!("{} tok/s", words::rate(estimate.writing)), changes })
+    // The cure alone is not enough, so it leads each of the fixes that follow it.
+    let further = Setup::new(&cured).map(|setup| with_room(&cured, &setup)).unwrap_or_default();
+    let joined = |fix: Fix| Fix {
+        label: format!("{label} · {}", fix.label),
+        changes: cure.clone().then(&fix.changes),
+        ..fix
     };
-    let remedies: [fn(&Setup) -> Attempts; 8] = [
+    further.into_iter().map(joined).collect()
+}
+
+fn with_room(settings: &Settings, setup: &Setup) -> Vec<Fix> {
+    let remedies: [fn(&Setup) -> Attempts; 9] = [
         offload,
         more_ram,
         smaller_quants,
         smaller_caches,
+        fewer_turns,
         shorter_chat,
         fewer_chats,
         larger_memory,
         more_cards,
     ];
-    remedies.into_iter().filter_map(|remedy| remedy(setup).into_iter().find_map(tried)).collect()
+    let mildest = |remedy: fn(&Setup) -> Attempts| {
+        remedy(setup).into_iter().find_map(|attempt| tried(settings, attempt))
+    };
+    remedies.into_iter().filter_map(mildest).collect()
+}
+
+fn tried(settings: &Settings, (label, mut changes): (String, Changes)) -> Option<Fix> {
+    let Outcome { setup, estimate, obstacle: None, .. } =
+        Outcome::of(Setup::new(&settings.changed(&changes)).ok()?)
+    else {
+        return None;
+    };
+    for (key, _) in changes.clone().iter().filter(|it| it.1.is_none() && !settings.has(it.0)) {
+        changes.forget(*key);
+    }
+    Some(Fix { label, outcome: phase_cell(&setup, estimate.writing).text() + " tok/s", changes })
+}
+
+/// `Quant Q3_K_M: 88 tok/s (quant=q3_k_m)`.
+impl fmt::Display for Fix {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {} ({})", self.label, self.outcome, self.changes.whole_query())
+    }
 }
 
 /// The quants that people run on this engine, the most faithful first.
@@ -57,7 +92,9 @@ pub fn usual_quants(engine: Engine) -> impl Iterator<Item = &'static Quant> {
 /// The fewest layers whose experts must go to RAM for the rest to fit on the cards.
 pub fn experts_to_offload(setup: &Setup) -> Option<f64> {
     let (model, machine) = setup.hardware()?;
-    model.shape.experts.filter(|_| placement::can_offload(machine, &setup.software))?;
+    if model.shape.experts.is_none() || !placement::can_offload(machine, &setup.software) {
+        return None;
+    }
     let depth = model.shape.layers.ceil();
     Some(
         depth
@@ -65,12 +102,8 @@ pub fn experts_to_offload(setup: &Setup) -> Option<f64> {
     )
 }
 
-fn fits(setup: &Setup) -> Option<bool> {
-    Memory::new(setup)?.fits()
-}
-
 fn cards_hold(setup: &Setup, change: impl Fn(&mut Software)) -> bool {
-    let mut changed = setup.clone();
+    let mut changed = fullest(setup);
     change(&mut changed.software);
     let pools = Memory::new(&changed).map(|memory| memory.pools).unwrap_or_default();
     pools.iter().filter(|pool| !pool.card.is_system_ram).all(|pool| pool.fits() == Some(true))
@@ -94,14 +127,22 @@ fn offload(setup: &Setup) -> Attempts {
         .collect()
 }
 
-fn more_ram(_: &Setup) -> Attempts {
-    let sizes = [32.0, 64.0, 96.0, 128.0, 192.0, 256.0, 512.0, 1024.0];
-    sizes.map(|gb| (format!("{} GB of RAM", count(gb)), Changes::of(Key::Ram, gb))).into()
+fn more_ram(setup: &Setup) -> Attempts {
+    let Some(machine) = setup.machine.as_ref() else { return Vec::new() };
+    // What the boards that such cards go into can hold.
+    let most = match machine.main_card().class {
+        Class::Laptop => 128.0,
+        Class::Workstation | Class::Hbm => 1024.0,
+        _ => 256.0,
+    };
+    let sizes = [32.0, 64.0, 96.0, 128.0, 192.0, 256.0, 512.0, 1024.0].into_iter();
+    let fitted = |gb| (format!("{} GB of RAM", count(gb)), Changes::of(Key::Ram, gb));
+    sizes.filter(|gb| *gb <= most).map(fitted).collect()
 }
 
 fn smaller_quants(setup: &Setup) -> Attempts {
     let choose = |quant: &'static Quant| (format!("Quant {}", quant.name), choosing_quant(quant));
-    usual_quants(setup.software.runtime.engine()).map(choose).collect()
+    usual_quants(setup.software.engine()).map(choose).collect()
 }
 
 /// A quant is a preset for the bits and the size, so choosing one puts them back.
@@ -110,50 +151,70 @@ pub fn choosing_quant(quant: &'static Quant) -> Changes {
 }
 
 fn smaller_caches(setup: &Setup) -> Attempts {
-    let ids: &[&'static str] = if setup.software.runtime.engine() == Engine::Server {
-        &["fp8"]
-    } else {
-        &["q8_0", "q4_0"]
-    };
+    let ids: &[&'static str] =
+        if setup.software.engine() == Engine::Server { &["fp8"] } else { &["q8_0", "q4_0"] };
     ids.iter()
-        .map(|id| (format!("Cache in {}", id.to_ascii_uppercase()), Changes::of(Key::KvQuant, *id)))
+        .map(|id| {
+            (format!("KV cache in {}", id.to_ascii_uppercase()), Changes::of(Key::KvQuant, *id))
+        })
         .collect()
 }
 
+fn fewer_turns(setup: &Setup) -> Attempts {
+    let done = outgrown(setup).map_or(0.0, |stop| stop.turn() - 1.0);
+    if done < 1.0 {
+        return Vec::new();
+    }
+    vec![(counted(done, "turn"), Changes::of(Key::Turns, done))]
+}
+
+/// The earlier context goes first, and then some of each prompt.
 fn shorter_chat(setup: &Setup) -> Attempts {
+    const FEWEST_TOKENS: f64 = 100.0;
     let work = &setup.work;
-    let longest = Room::new(setup).and_then(|room| room.context).unwrap_or_default();
-    // A round number a little under the limit.
-    let start = round_to((longest - work.to_write()) * 0.95, 2).floor();
-    let prompt = work.prompt.min(start);
-    let changes = Changes::of(Key::Prompt, prompt).and(Key::Context, start - prompt);
-    (start >= 100.0)
-        .then(|| (format!("A chat of {} tokens", count(start)), changes))
-        .into_iter()
-        .collect()
+    let room = Room::new(&fullest(setup)).and_then(|room| room.context);
+    let Some(longest) = room.or(setup.own_limit()) else { return Vec::new() };
+    // Round numbers a little under the limit.
+    let under = |tokens: f64| round_to(tokens * 0.95, 2).floor();
+    let for_prompts = longest - work.reasoning - work.turns * work.output;
+    let context = under(for_prompts - work.turns * work.prompt);
+    if context >= 0.0 {
+        return vec![(
+            format!("A context of {} tokens", count(context)),
+            Changes::of(Key::Context, context),
+        )];
+    }
+    let prompt = under(for_prompts / work.turns);
+    if prompt < FEWEST_TOKENS {
+        return Vec::new();
+    }
+    let (shorter, label) =
+        (Changes::of(Key::Prompt, prompt), format!("A prompt of {} tokens", count(prompt)));
+    if work.context > 0.0 {
+        return vec![(label + ", with no context", shorter.and(Key::Context, 0.0))];
+    }
+    vec![(label, shorter)]
 }
 
 fn fewer_chats(setup: &Setup) -> Attempts {
-    let most = Room::new(setup).and_then(|room| room.chats).filter(|most| *most >= 1.0);
-    most.map(|most| (format!("{} at once", counted(most, "chat")), Changes::of(Key::Batch, most)))
+    let most = Room::new(&fullest(setup)).and_then(|room| room.chats).filter(|most| *most >= 1.0);
+    most.map(|most| (format!("A batch of {}", count(most)), Changes::of(Key::Batch, most)))
         .into_iter()
         .collect()
 }
 
 fn larger_memory(setup: &Setup) -> Attempts {
-    let device = setup.machine.as_ref().and_then(|machine| machine.cards[0].preset);
-    let sizes = device.iter().flat_map(|device| &device.memory_gb);
+    let card = setup.machine.as_ref().and_then(|machine| machine.only_card());
+    let sizes = card.and_then(|card| card.preset).into_iter().flat_map(|device| &device.memory_gb);
     sizes
         .map(|gb| (format!("The {} GB version", count(*gb)), Changes::of(Key::Vram, *gb)))
         .collect()
 }
 
 fn more_cards(setup: &Setup) -> Attempts {
-    let Some((model, machine)) = setup.hardware() else { return Vec::new() };
-    let noun = if machine.cards[0].class.is_card() { "card" } else { "machine" };
+    let Some(machine) = &setup.machine else { return Vec::new() };
+    let noun = if machine.main_card().class.is_card() { "card" } else { "machine" };
     let counts = [2.0, 3.0, 4.0, 6.0, 8.0, 16.0].into_iter();
-    let usable = counts.filter(|gpus| {
-        setup.software.runtime.engine() != Engine::Server || model.divides_among(*gpus)
-    });
-    usable.map(|gpus| (counted(gpus, noun), Changes::of(Key::Gpus, gpus))).collect()
+    let possible = counts.filter(|gpus| machine.count() < *gpus && *gpus <= machine.most_gpus());
+    possible.map(|gpus| (counted(gpus, noun), Changes::of(Key::Gpus, gpus))).collect()
 }

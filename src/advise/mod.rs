@@ -11,11 +11,20 @@ pub mod job;
 pub mod judge;
 pub mod named;
 pub mod nearby;
+mod obstacle;
+mod outcome;
 pub mod presets;
 
-use crate::estimate::Estimate;
+pub use obstacle::{Obstacle, obstacle};
+pub use outcome::Outcome;
+
+use crate::catalog::Engine;
+use crate::estimate::{Estimate, Phase};
+use crate::print::{count, precise, rough};
 use crate::scenario::{Changes, Settings};
 use crate::setup::{Setup, Work};
+use crate::table::Cell;
+use crate::units::Speed;
 
 /// A table whose rows, when they are chosen, change the setup.
 pub type Table = crate::table::Table<Changes>;
@@ -31,6 +40,23 @@ fn attempt(settings: &Settings) -> Option<(Setup, Estimate)> {
 /// The estimate for the same setup, doing other work.
 fn doing(setup: &Setup, work: Work) -> Estimate {
     Estimate::of(&Setup { work, ..setup.clone() })
+}
+
+/// A speed with the digits that it deserves: an estimate can claim two, and the rule of thumb is a
+/// sum that the reader checks.
+pub(crate) fn speed_cell(setup: &Setup, speed: Option<Speed>) -> Cell {
+    let show = if setup.software.engine() == Engine::Simple { precise } else { rough };
+    speed.map(|Speed(speed)| Cell::number(speed, "tok/s", show(speed))).into()
+}
+
+/// The same, and a given speed as it was typed.
+pub(crate) fn phase_cell(setup: &Setup, phase: Option<Phase>) -> Cell {
+    match phase {
+        Some(Phase { is_given: true, speed: Speed(speed), .. }) => {
+            Cell::number(speed, "tok/s", count(speed))
+        }
+        _ => speed_cell(setup, phase.map(|phase| phase.speed)),
+    }
 }
 
 /// The shortest and the longest prompts that are searched for a crossing.
@@ -53,17 +79,7 @@ fn crossing(near: f64, is_ahead: &dyn Fn(f64) -> Option<bool>) -> Option<f64> {
 }
 
 /// The items in the order of their keys, least first. Equal ones keep their order.
-fn ranked<T>(keyed: Vec<(f64, T)>) -> Vec<T> {
-    let order = order(&keyed.iter().map(|(key, _)| *key).collect::<Vec<_>>());
-    let mut items: Vec<Option<T>> = keyed.into_iter().map(|(_, item)| Some(item)).collect();
-    order.into_iter().filter_map(|index| items[index].take()).collect()
-}
-
-/// For a few hundred keys, inserting is as quick as sorting, and a small part of the code to load.
-fn order(keys: &[f64]) -> Vec<usize> {
-    let mut order: Vec<usize> = Vec::with_capacity(keys.len());
-    for (index, key) in keys.iter().enumerate() {
-        order.insert(order.partition_point(|earlier| keys[*earlier] <= *key), index);
-    }
-    order
+fn ranked<T>(mut keyed: Vec<(f64, T)>) -> Vec<T> {
+    keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    keyed.into_iter().map(|(_, item)| item).collect()
 }

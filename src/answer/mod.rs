@@ -1,19 +1,123 @@
-//! An estimate in words, tables and JSON, which the page and the command line each lay out.
+//! All that is said about a scenario, as data. The page and the command line only lay it out.
+//!
+//! Each part is a method, so that a shell pays only for what it shows.
 
 mod accuracy;
 mod assumptions;
+mod comparison;
 pub mod embed;
 pub mod json;
+mod one_setup;
+mod output;
 pub mod timeline;
+pub(crate) mod verdict;
 mod warnings;
 pub mod words;
 
-use crate::estimate::Estimate;
-use crate::scenario::Settings;
-use crate::setup::Setup;
-
 pub use assumptions::assumptions;
+pub use comparison::Comparison;
+pub use one_setup::SetupAnswer;
 pub use warnings::{Warning, warnings};
+
+use crate::advise::{Table, compare, find};
+use crate::catalog::Catalog;
+use crate::estimate::Estimate;
+use crate::scenario::{Embed, Key, Problem, Scenario, Settings, View};
+use crate::setup::Setup;
+use words::Verdict;
+
+#[derive(Clone, Debug)]
+pub struct Answer {
+    scenario: Scenario,
+    setups: Vec<SetupAnswer>,
+}
+
+impl Answer {
+    /// A problem names a key that contradicts the others.
+    pub fn of(scenario: &Scenario) -> Result<Self, Problem> {
+        let scenario = scenario.pinned();
+        let outcomes = compare::outcomes(&scenario.setups()?).into_iter().enumerate();
+        let setups = outcomes.map(|(place, it)| SetupAnswer::new(scenario.settings(place), it));
+        Ok(Self { setups: setups.collect(), scenario })
+    }
+
+    /// What was asked, with its defaults named.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// The canonical query, which gives the same answer again.
+    pub fn query(&self) -> String {
+        self.scenario.written()
+    }
+
+    /// Never empty.
+    pub fn setups(&self) -> &[SetupAnswer] {
+        &self.setups
+    }
+
+    pub fn first(&self) -> &SetupAnswer {
+        &self.setups[0]
+    }
+
+    /// `None` for one setup alone.
+    pub fn comparison(&self) -> Option<Comparison<'_>> {
+        (self.setups.len() > 1).then(|| self.side_by_side())
+    }
+
+    /// What the verdict is about: the setup, or the question that several compete in.
+    pub fn subject(&self) -> String {
+        match &self.setups[..] {
+            [only] => only.title(),
+            all => words::question(&all.iter().map(|it| it.setup().clone()).collect::<Vec<_>>()),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.comparison().map_or_else(|| self.first().verdict(), |all| all.verdict())
+    }
+
+    /// The verdict in one line.
+    pub fn in_brief(&self) -> String {
+        self.comparison().map_or_else(|| self.first().verdict().0, |all| all.in_brief())
+    }
+
+    /// Each setup's whole job, a row each.
+    pub fn summary(&self) -> Table {
+        self.side_by_side().table()
+    }
+
+    /// The tables that the query asks for.
+    pub fn tables(&self) -> Vec<Table> {
+        let (first, settings) = (self.first(), self.first().settings());
+        let mut tables = Vec::new();
+        tables.extend(self.comparison().map(|all| all.table()));
+        tables.extend(first.turns());
+        tables.extend(first.cost().map(|_| first.cost_table()));
+        if settings.has(Key::Bandwidths) || settings.chosen() == Some(Embed::Table) {
+            tables.push(first.bandwidths());
+        }
+        tables.extend(self.search());
+        tables
+    }
+
+    /// The results of the search that is open: what meets the targets and then, but for quants,
+    /// the near misses.
+    pub fn search(&self) -> Vec<Table> {
+        let (catalog, settings) = (Catalog::bundled(), self.first().settings());
+        let found = match settings.view() {
+            View::Find => find::hardware(settings, &catalog.devices),
+            View::Models => find::models(settings, &catalog.models),
+            View::Quants => return vec![find::quants(settings, self.first().setup())],
+            _ => return Vec::new(),
+        };
+        vec![found.matches, found.near_misses]
+    }
+
+    fn side_by_side(&self) -> Comparison<'_> {
+        Comparison::of(self.setups.iter().map(SetupAnswer::outcome))
+    }
+}
 
 /// The warnings and then the assumptions, as plain sentences.
 pub fn notices(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Vec<String> {

@@ -1,7 +1,8 @@
-//! The wait for one reply, from the request to the last word.
+//! The wait, from the first request to the last word.
 
+use crate::advise::Outcome;
 use crate::estimate::{Estimate, WORDS_A_TOKEN};
-use crate::print::duration;
+use crate::print::{count, duration};
 use crate::setup::Setup;
 use crate::units::Seconds;
 
@@ -11,6 +12,8 @@ pub struct Timeline {
     reading: Seconds,
     thinking: Seconds,
     writing: Seconds,
+    /// A job is played as this many equal requests, which share the times above.
+    rounds: f64,
 }
 
 /// What a user would see some time after asking.
@@ -33,7 +36,36 @@ impl Timeline {
         let (reply, thinking) =
             (estimate.reply.unwrap_or_default(), estimate.thinking.unwrap_or_default());
         let reading = estimate.total.map(|total| total - reply).or(estimate.first_token);
-        Self { reading: reading.unwrap_or_default(), thinking, writing: reply - thinking }
+        Self {
+            reading: reading.unwrap_or_default(),
+            thinking,
+            writing: reply - thinking,
+            rounds: 1.0,
+        }
+    }
+
+    /// Over the whole job. `None` where that cannot be done.
+    pub(super) fn of(outcome: &Outcome) -> Option<Self> {
+        if outcome.obstacle.is_some() {
+            return None;
+        }
+        let (work, jobs) = (outcome.setup.work, outcome.jobs());
+        let (rounds, decode_share) = match (&jobs.conversation, jobs.bulk) {
+            (Some(chat), _) => (work.turns, chat.decode_share()),
+            (_, Some(bulk)) => {
+                ((bulk.documents / bulk.batch).ceil(), bulk.decode_share(&outcome.setup))
+            }
+            _ => return Some(Self::new(&outcome.estimate)),
+        };
+        let total = outcome.total()?;
+        let reply = total * decode_share;
+        let thinking = reply * (work.reasoning / work.to_write().max(1.0));
+        Some(Self { reading: total - reply, thinking, writing: reply - thinking, rounds })
+    }
+
+    /// When the first word comes, and the last.
+    pub fn events(&self) -> [Seconds; 2] {
+        [(self.reading + self.thinking) / self.rounds, self.total()]
     }
 
     pub fn parts(&self) -> [(&'static str, Seconds); 3] {
@@ -59,14 +91,27 @@ impl Timeline {
 
     /// The next time after `now` at which any of these starts to write or finishes.
     pub fn next_event(estimates: &[Estimate], now: Seconds) -> Seconds {
-        let events = estimates
-            .iter()
-            .map(Self::new)
-            .flat_map(|timeline| [timeline.reading + timeline.thinking, timeline.total()]);
+        let events = estimates.iter().flat_map(|estimate| Self::new(estimate).events());
         events.filter(|event| *event > now).fold(Self::longest(estimates), Seconds::min)
     }
 
     pub fn at(&self, now: Seconds, setup: &Setup) -> Moment {
+        if self.rounds == 1.0 {
+            return self.in_request(now, setup);
+        }
+        let [reading, thinking, writing] = self.parts().map(|(_, time)| time / self.rounds);
+        let request = Self { reading, thinking, writing, rounds: 1.0 };
+        if now >= self.total() {
+            let doing = format!("Done in {}", duration(self.total()));
+            return Moment { doing, ..request.in_request(request.total(), setup) };
+        }
+        let done = (now / request.total()).floor();
+        let moment = request.in_request(now - request.total() * done, setup);
+        let doing = format!("{} of {} · {}", count(done + 1.0), count(self.rounds), moment.doing);
+        Moment { doing, ..moment }
+    }
+
+    fn in_request(&self, now: Seconds, setup: &Setup) -> Moment {
         let start = self.reading + self.thinking;
         let written = if now >= self.total() {
             1.0

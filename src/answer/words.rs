@@ -1,14 +1,17 @@
 //! The answer in plain sentences.
 
+use super::comparison::work;
+use crate::advise::phase_cell;
 use crate::estimate::{Estimate, Memory, Phase, Pool, Room, Spent, WORDS_A_TOKEN};
-use crate::print::{self, duration, gib, rough};
+use crate::print::{self, duration, gb, rough};
 use crate::setup::Setup;
-use crate::units::{Seconds, Speed};
+use crate::units::{Bytes, Seconds, Speed};
 
 pub use crate::print::UNKNOWN;
+pub use crate::released::words::{fit, verdict};
 
 const NO_READING_SPEED: &str =
-    "The wait for the first token is unknown without a compute figure or a reading speed.";
+    "The time to first token needs the machine’s TFLOPS, or a prefill speed.";
 
 /// A headline, and what follows it.
 pub type Verdict = (String, String);
@@ -22,30 +25,19 @@ pub fn question(setups: &[Setup]) -> String {
     let model = |setup: &Setup| setup.model.as_ref().map(|model| model.name.clone());
     let shared =
         model(&setups[0]).filter(|name| setups.iter().filter_map(model).all(|it| it == *name));
-    let each = setups[0].work.job().map(|job| job + ", each with ").unwrap_or_default();
-    match (setups, shared, each + &setups[0].work.describe()) {
+    match (setups, shared, work(&setups[0])) {
         ([only], ..) => format!("How fast is {}?", only.describe()),
         (_, Some(model), work) => format!("Which runs {model} fastest, for {work}?"),
         (_, None, work) => format!("Which is fastest, for {work}?"),
     }
 }
 
-/// For one request.
-pub fn verdict(setup: &Setup, estimate: &Estimate) -> Verdict {
-    let overflowing =
-        estimate.memory.as_ref().map(Memory::tightest).filter(|pool| pool.fits() == Some(false));
-    match overflowing {
-        Some(pool) => {
-            (shortfall(pool), format!("If it did fit: {}", lowered(&pace(setup, estimate))))
-        }
-        None => (pace(setup, estimate), limit(setup, estimate)),
-    }
-}
-
 /// "First token after 12 s, then 96 tok/s."
 pub fn pace(setup: &Setup, estimate: &Estimate) -> String {
     let each = if setup.work.batch > 1.0 { " for each chat" } else { "" };
-    let speed = estimate.writing.map(|phase| format!("{} tok/s{each}", rate(Some(phase))));
+    let speed = estimate
+        .writing
+        .map(|phase| format!("{} tok/s{each}", phase_cell(setup, Some(phase)).text()));
     let (first, wait) = match estimate.first_answer() {
         Some(wait) if setup.work.reasoning > 0.0 => ("First word", Some(wait)),
         _ => ("First token", estimate.first_token),
@@ -55,23 +47,36 @@ pub fn pace(setup: &Setup, estimate: &Estimate) -> String {
     match (wait, speed) {
         (Some(wait), Some(speed)) if setup.work.output > 0.0 => format!("{wait}, then {speed}."),
         (Some(wait), _) => format!("{wait}."),
-        (None, Some(speed)) => format!("It writes {speed}."),
+        (None, Some(speed)) => format!("It decodes at {speed}."),
         (None, None) => "No speed is known that this work needs.".into(),
     }
 }
 
-fn shortfall(pool: &Pool) -> String {
-    let (needed, offered) = (gib(pool.used()), pool.offered.map(gib).unwrap_or_default());
-    let place = if pool.card.is_system_ram { " of RAM" } else { "" };
+/// What is needed and what is missing, over all the cards together where they are what is short.
+pub(super) fn shortfall(memory: &Memory) -> String {
+    let tightest = memory.tightest();
+    let is_ram = tightest.card.is_system_ram;
+    let alike = || memory.pools.iter().filter(|pool| pool.card.is_system_ram == is_ram);
+    let needed: Bytes = alike().map(Pool::used).sum();
+    let offered: Bytes = alike().filter_map(|pool| pool.offered).sum();
+    if needed <= offered {
+        let excess = gb(tightest.used() - tightest.offered.unwrap_or_default());
+        return format!(
+            "The share of the {} is {excess}\u{a0}GB too large for it.",
+            pool_name(tightest)
+        );
+    }
+    let (place, missing) = (if is_ram { " of system RAM" } else { "" }, gb(needed - offered));
     format!(
-        "It does not fit: it needs {needed}\u{a0}GiB{place}, and {offered}\u{a0}GiB can be used."
+        "It needs {}\u{a0}GB{place}, which is {missing}\u{a0}GB more than there is room for.",
+        gb(needed)
     )
 }
 
 /// Names the phase that takes longest, and what limits it.
-fn limit(setup: &Setup, estimate: &Estimate) -> String {
+pub(super) fn limit(setup: &Setup, estimate: &Estimate) -> String {
     let Some(reply) = estimate.reply else {
-        return "Give a writing speed to see the whole wait.".into();
+        return "Give a decode speed to see the whole wait.".into();
     };
     let work = &setup.work;
     if work.to_read() + work.to_write() == 0.0 {
@@ -79,11 +84,11 @@ fn limit(setup: &Setup, estimate: &Estimate) -> String {
     }
     let Some(total) = estimate.total else { return NO_READING_SPEED.into() };
     let (name, spent) = if total - reply > reply {
-        ("Reading is most of the wait", estimate.reading.map(|phase| phase.spent))
+        ("Prefill is most of the wait", estimate.reading.map(|phase| phase.spent))
     } else if work.reasoning > work.output {
-        ("Thinking takes most of the time", spent_writing(setup, estimate))
+        ("Reasoning takes most of the time", spent_writing(setup, estimate))
     } else {
-        ("Writing takes most of the time", spent_writing(setup, estimate))
+        ("Decode takes most of the time", spent_writing(setup, estimate))
     };
     match spent.and_then(|spent| spent.limit()) {
         Some(limit) => format!("{name}, and {limit} limits it."),
@@ -94,7 +99,7 @@ fn limit(setup: &Setup, estimate: &Estimate) -> String {
 /// Compute that was only guessed from the bandwidth is no limit of its own for one chat.
 fn spent_writing(setup: &Setup, estimate: &Estimate) -> Option<Spent> {
     let mut spent = estimate.writing?.spent;
-    if setup.machine.as_ref()?.cards[0].listed_tflops().is_none() && setup.work.batch == 1.0 {
+    if setup.machine.as_ref()?.main_card().listed_tflops().is_none() && setup.work.batch == 1.0 {
         spent.weights += std::mem::take(&mut spent.compute);
     }
     Some(spent)
@@ -129,23 +134,18 @@ pub fn time(time: Option<Seconds>) -> String {
     time.map_or(UNKNOWN.into(), duration)
 }
 
-/// "Fits", "Too big", or unknown.
-pub fn fit(estimate: &Estimate) -> String {
-    estimate.fits().map_or(UNKNOWN, |fits| if fits { "Fits" } else { "Too big" }).into()
-}
-
-/// "5.5 GiB spare", of the pool that is fullest.
+/// "5.5 GB spare", of the pool that is fullest.
 pub fn spare(estimate: &Estimate) -> Option<String> {
     let pool = estimate.memory.as_ref()?.tightest();
     let spare = pool.offered? - pool.used();
-    (spare.0 >= 0.0).then(|| format!("{}\u{a0}GiB spare", gib(spare)))
+    (spare.0 >= 0.0).then(|| format!("{}\u{a0}GB spare", gb(spare)))
 }
 
-/// "18.1 of 23.6 GiB".
+/// "18.1 of 23.6 GB".
 pub fn usage(pool: &Pool) -> String {
     match pool.offered {
-        Some(offered) => format!("{} of {} GiB", gib(pool.used()), gib(offered)),
-        None => format!("{} GiB needed", gib(pool.used())),
+        Some(offered) => format!("{} of {} GB", gb(pool.used()), gb(offered)),
+        None => format!("{} GB needed", gb(pool.used())),
     }
 }
 
@@ -178,7 +178,10 @@ pub fn pool_name(pool: &Pool) -> String {
     if pool.card.is_system_ram { "System RAM".into() } else { pool.card.title() }
 }
 
-fn lowered(sentence: &str) -> String {
-    let (first, rest) = sentence.split_at(1);
-    first.to_ascii_lowercase() + rest
+/// A clause with its capital and its full stop. A name such as vLLM keeps its case.
+pub(super) fn sentence(clause: &str) -> String {
+    let is_plain_word =
+        clause.split(' ').next().is_some_and(|word| word.bytes().all(|it| it.is_ascii_lowercase()));
+    let (first, rest) = clause.split_at(usize::from(is_plain_word && !clause.is_empty()));
+    format!("{}{rest}.", first.to_ascii_uppercase())
 }

@@ -1,7 +1,7 @@
 //! The keys, for `--help` and for the reference page.
 
+use tokenpace::advise::{Row, Table};
 use tokenpace::print::count;
-use tokenpace::report::{Row, Table};
 use tokenpace::scenario::kind::{Kind, MAX_TEXT_CHARS};
 use tokenpace::scenario::{FIELDS, Field};
 

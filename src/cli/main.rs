@@ -1,6 +1,5 @@
 //! The command line: arguments in, text or JSON out.
 
-mod answer;
 mod files;
 mod help;
 mod lines;
@@ -14,9 +13,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Args, Parser, Subcommand};
+use tokenpace::answer::Answer;
 use tokenpace::scenario::{Changes, Reading, Scenario};
 
-use answer::Answer;
 use text::Tables;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -136,12 +135,17 @@ impl Options {
         if !self.json && self.tables != Tables::Text {
             notices.iter().for_each(complain);
         }
-        let answer = Answer::new(&scenario, notices)?;
+        let answer = Answer::of(&scenario)?;
         if self.json {
-            return Ok(serde_json::to_string(&answer)?);
+            return Ok(serde_json::to_string(&answer.json(&notices))?);
         }
-        Ok(text::Page { answer: &answer, tables: self.tables, shows_detail: self.detail }
-            .to_string())
+        Ok(text::Page {
+            answer: &answer,
+            notices: &notices,
+            tables: self.tables,
+            shows_detail: self.detail,
+        }
+        .to_string())
     }
 
     fn log(&self, file: &Path, asked: &Asked) -> Outcome<String> {

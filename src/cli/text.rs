@@ -3,11 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use clap::ValueEnum;
-use tokenpace::estimate::{Memory, Phase, Step};
-use tokenpace::print::{count, rough};
-use tokenpace::report::{Table, words};
-
-use crate::answer::{Answer, OneSetup};
+use tokenpace::advise::Table;
+use tokenpace::answer::{Answer, SetupAnswer, words};
+use tokenpace::estimate::{Memory, Phase, Room, Step};
+use tokenpace::print::{count, duration};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
 pub enum Tables {
@@ -22,6 +21,8 @@ pub enum Tables {
 
 pub struct Page<'a> {
     pub answer: &'a Answer,
+    /// About reading the question.
+    pub notices: &'a [String],
     pub tables: Tables,
     pub shows_detail: bool,
 }
@@ -29,73 +30,68 @@ pub struct Page<'a> {
 impl Display for Page<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let answer = self.answer;
+        let mut tables = answer.tables();
         if self.tables != Tables::Text {
             let export = if self.tables == Tables::Csv { Table::csv } else { Table::markdown };
-            let tables = if answer.tables.is_empty() {
-                std::slice::from_ref(&answer.summary)
-            } else {
-                &answer.tables
-            };
-            return write!(
-                out,
-                "{}",
-                tables.iter().map(export).collect::<Vec<_>>().join("\n").trim_end()
-            );
+            if tables.is_empty() {
+                tables.push(answer.summary());
+            }
+            return out.write_str(&tables.iter().map(export).collect::<Vec<_>>().join("\n"));
         }
-        if let Some(comparison) = &answer.comparison {
-            writeln!(out, "{}\n", comparison.verdict)?;
+        self.notices.iter().try_for_each(|notice| writeln!(out, "Note: {notice}\n"))?;
+        if let Some(comparison) = answer.comparison() {
+            writeln!(out, "{}\n", words::joined(comparison.verdict()))?;
         }
-        for setup in std::iter::once(&answer.first).chain(&answer.others) {
-            writeln!(out, "{setup}")?;
-        }
-        for table in &answer.tables {
+        answer.setups().iter().try_for_each(|setup| write_setup(out, setup))?;
+        for table in &tables {
             writeln!(out, "{}\n{}", table.title, aligned(table))?;
         }
         writeln!(out, "How it is worked out")?;
-        for step in &answer.working {
-            for detail in step.detail.iter().filter(|_| self.shows_detail) {
-                write_step(out, detail, "      ")?;
+        for step in &answer.first().working() {
+            if self.shows_detail {
+                step.detail.iter().try_for_each(|detail| write_step(out, detail, "      "))?;
             }
             write_step(out, step, "  ")?;
         }
-        write!(out, "\n?{}", answer.query)
+        write!(out, "\n?{}", answer.query())
     }
 }
 
-impl Display for OneSetup {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let (estimate, figures) = (&self.estimate, &self.figures);
-        let speed = |phase: Option<Phase>| {
-            phase
-                .map(|phase| format!("{} tok/s, {}", words::rate(Some(phase)), words::range(phase)))
-        };
-        let together =
-            figures.decode_total_tok_s.filter(|total| Some(*total) != figures.decode_tok_s);
-        let pools = estimate.memory.iter().flat_map(Memory::shown);
-        let pools: Vec<String> = pools
-            .map(|pool| format!("{} ({})", words::usage(pool), words::pool_name(pool)))
-            .collect();
-        let lines = [
-            ("Reads", speed(estimate.reading)),
-            ("Writes", speed(estimate.writing)),
-            ("All chats", together.map(|total| rough(total) + " tok/s")),
-            ("Feels", estimate.writing.map(|phase| words::feel(phase.speed).into())),
-            ("First token", Some(words::time(estimate.first_token))),
-            ("From cold", figures.cold_ttft_s.map(|seconds| rough(seconds) + " s")),
-            ("In all", Some(words::time(estimate.total))),
-            ("Memory", (!pools.is_empty()).then(|| pools.join(", "))),
-            ("Longest chat", figures.max_context.map(|tokens| count(tokens) + " tokens")),
-            ("Most chats", figures.max_batch.map(count)),
-            ("Whole job", self.job.as_ref().map(|job| job.summary.clone())),
-            ("Run it with", self.command.clone()),
-        ];
-        writeln!(out, "{}\n{}\n", self.setup, self.verdict)?;
-        for (name, value) in lines.into_iter().filter_map(|(name, value)| Some((name, value?))) {
-            writeln!(out, "  {name:<13} {value}")?;
-        }
-        self.fixes.iter().try_for_each(|fix| writeln!(out, "  Would fit     {fix}"))?;
-        self.notices.iter().try_for_each(|notice| writeln!(out, "  Note          {notice}"))
+fn write_setup(out: &mut Formatter, answer: &SetupAnswer) -> fmt::Result {
+    writeln!(out, "{}\n{}\n", answer.title(), words::joined(answer.verdict()))?;
+    let mut lines = if answer.outcome().starts() { speeds(answer) } else { Vec::new() };
+    let (room, memory) = (Room::new(answer.setup()), answer.outcome().memory());
+    let pools = memory.iter().flat_map(Memory::shown);
+    lines.extend(pools.map(|pool| {
+        ("Memory", Some(format!("{} ({})", words::usage(pool), words::pool_name(pool))))
+    }));
+    lines.extend([
+        ("Longest chat", room.and_then(|room| room.context).map(|most| count(most) + " tokens")),
+        ("Largest batch", room.and_then(|room| room.chats).map(count)),
+        ("Run it with", answer.command()),
+    ]);
+    lines.extend(answer.fixes().iter().map(|fix| ("Would work", Some(fix.to_string()))));
+    lines.extend(answer.notices().into_iter().map(|notice| ("Note", Some(notice))));
+    for (name, value) in lines.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+        writeln!(out, "  {name:<13} {value}")?;
     }
+    writeln!(out)
+}
+
+fn speeds(answer: &SetupAnswer) -> Vec<(&'static str, Option<String>)> {
+    let (setup, estimate) = (answer.setup(), answer.estimate());
+    let speed =
+        |phase: Phase| format!("{} tok/s, {}", answer.rate(Some(phase)), words::range(phase));
+    let together = if setup.work.batch > 1.0 { estimate.together(setup) } else { None };
+    vec![
+        ("Prefill", estimate.reading.map(speed)),
+        ("Decode", estimate.writing.map(speed)),
+        ("Whole batch", together.map(|total| answer.speed(total) + " tok/s")),
+        ("Feels", estimate.writing.map(|phase| words::feel(phase.speed).into())),
+        ("First token", estimate.first_token.map(duration)),
+        ("From cold", estimate.cold_start(setup).map(duration)),
+        ("In all", answer.outcome().total().map(duration)),
+    ]
 }
 
 fn write_step(out: &mut Formatter, step: &Step, indent: &str) -> fmt::Result {

@@ -40,7 +40,7 @@ fn what_does_not_fit_is_offered_several_ways_out() {
 fn the_bandwidth_table_names_a_device_only_where_one_is_near() {
     let query = "runtime=simple&params=8&bits=4.8&bw=1000&bws=1008 2,99999";
     let table = bandwidths::table(&settings(query), &setup(query));
-    assert_eq!(table.rows[0].cells, ["1,008", "RTX 4090", "210", "130", "4.0 s"]);
+    assert_eq!(table.rows[0].cells, ["1,008", "RTX 4090", "210", "126", "4.0 s"]);
     assert_eq!([&table.rows[1].cells[1], &table.rows[2].cells[1]], ["–", "–"]);
 }
 

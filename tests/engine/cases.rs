@@ -1,4 +1,5 @@
-//! Queries with the range that the right answer lies in.
+//! Queries with the right answer: a range, a constant, or a text that a field holds or, after a `!`,
+//! does not hold. A field may be a dotted path.
 
 use serde_json::Value;
 use tokenpace::scenario::Reading;
@@ -13,14 +14,16 @@ fn check(table: &str) {
             assert!(problem.contains(&low), "{query}: {problem}");
             continue;
         }
-        let answer = &serde_json::to_value(crate::figures(&query)).unwrap()[&field];
-        match serde_json::from_str(&low).unwrap() {
-            Value::Number(low) => {
-                let range = low.as_f64().unwrap()..=high.parse().unwrap();
-                assert!(range.contains(&answer.as_f64().unwrap()), "{query}: {field} is {answer}");
+        let whole = crate::json(&query);
+        let answer = whole.pointer(&format!("/{}", field.replace('.', "/"))).expect(&field);
+        let holds = match (serde_json::from_str(&low), high.parse()) {
+            (Ok(Value::Number(low)), Ok(high)) => {
+                (low.as_f64()..=Some(high)).contains(&answer.as_f64())
             }
-            exact => assert_eq!(*answer, exact, "{query}: {field}"),
-        }
+            (Ok(exact @ (Value::Null | Value::Bool(_))), _) => *answer == exact,
+            _ => answer.to_string().contains(low.trim_start_matches('!')) != low.starts_with('!'),
+        };
+        assert!(holds, "{query}: {field} is {answer}");
     }
 }
 
@@ -42,4 +45,9 @@ fn the_faults_reported_of_other_calculators_are_absent() {
 #[test]
 fn known_speeds_are_used_as_given() {
     check(include_str!("cases/known-speeds.csv"));
+}
+
+#[test]
+fn every_part_of_the_answer_speaks_of_the_whole_job() {
+    check(include_str!("cases/one-answer.csv"));
 }

@@ -194,10 +194,10 @@ fn what_a_runtime_cannot_do_is_noticed() {
 #[test]
 fn the_verdict_names_the_limit() {
     let cases = [
-        (LLAMA, "Writing takes most of the time, and memory bandwidth limits it"),
+        (LLAMA, "Decode takes most of the time, and memory bandwidth limits it"),
         (
             "model=llama-3.1-8b&device=m4-10c&prompt=4k&output=10",
-            "Reading is most of the wait, and compute limits it",
+            "Prefill is most of the wait, and compute limits it",
         ),
         ("model=qwen3-32b&ngl=20", "the part in system RAM limits it"),
         ("model=llama-3.3-70b", "It does not fit"),

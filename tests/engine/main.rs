@@ -8,14 +8,17 @@ mod comparing;
 mod estimates;
 mod evidence;
 mod judging;
+mod layers;
 mod links;
 mod machines;
+mod obstacles;
 mod properties;
 mod released;
 mod searching;
 mod snapshots;
 mod working;
 
+use tokenpace::answer::Answer;
 use tokenpace::estimate::Estimate;
 use tokenpace::report::json::Figures;
 use tokenpace::report::notices;
@@ -31,6 +34,15 @@ fn scenario(query: &str) -> Scenario {
     assert_eq!(scenario.setups(), again.setups(), "{query} changed in its link");
     assert_eq!(scenario.query(), again.query());
     scenario
+}
+
+fn answer(query: &str) -> Answer {
+    Answer::of(&scenario(query)).unwrap()
+}
+
+/// What `--json` prints.
+fn json(query: &str) -> serde_json::Value {
+    serde_json::to_value(answer(query).json(&[])).unwrap()
 }
 
 fn settings(query: &str) -> Settings {

@@ -2,25 +2,37 @@
 
 mod race;
 
-use crate::advise::{Row, Table};
-use crate::answer::words;
-use crate::estimate::Estimate;
-use crate::setup::Setup;
+pub use crate::released::comparison::{estimate, in_brief, table, verdict};
+pub use race::{Flip, flip};
+pub(crate) use race::{is_one_job, leader};
 
-pub use race::{Flip, flip, verdict};
+use super::Outcome;
+use crate::setup::Setup;
 
 pub const LETTERS: [&str; 4] = ["A", "B", "C", "D"];
 const KNOWN_SPEEDS: &str = "Known speeds";
 
+/// How each setup does. Hardware that known speeds merely inherit from the first says nothing
+/// about them, so they are judged without it.
+pub(crate) fn outcomes(setups: &[Setup]) -> Vec<Outcome> {
+    entrants(setups).into_iter().map(Outcome::of).collect()
+}
+
+fn entrants(setups: &[Setup]) -> Vec<Setup> {
+    let mut entrants = setups.to_vec();
+    for other in entrants.iter_mut().skip(1) {
+        if other.given.has_both_speeds() && other.machine == setups[0].machine {
+            other.machine = None;
+        }
+    }
+    entrants
+}
+
 /// Names each setup by what sets it apart.
 pub fn names(setups: &[Setup]) -> Vec<String> {
+    let setups = entrants(setups);
     let aspects = |setup: &Setup| {
-        let first = &setups[0];
-        // Hardware that known speeds have merely inherited says nothing about them.
-        let is_inherited = !std::ptr::eq(setup, first)
-            && setup.given.has_both_speeds()
-            && setup.machine == first.machine;
-        let (model, machine) = setup.hardware().filter(|_| !is_inherited)?;
+        let (model, machine) = setup.hardware()?;
         let offload = if setup.software.cpu_moe > 0.0 { "experts in RAM" } else { "" };
         let runtime = setup.software.runtime.name();
         Some([
@@ -51,32 +63,4 @@ pub fn names(setups: &[Setup]) -> Vec<String> {
         if is_shared(name) { format!("{name} ({letter})") } else { name.clone() }
     };
     names.iter().zip(LETTERS).map(lettered).collect()
-}
-
-pub fn table(setups: &[Setup]) -> Table {
-    let row = |((setup, name), letter): ((&Setup, String), &str)| {
-        let estimate = estimate(setup);
-        let [wait, total] = [estimate.first_token, estimate.total].map(words::time);
-        let (writes, fit) = (words::rate(estimate.writing), words::fit(&estimate));
-        let basis = if estimate.is_given() { "given" } else { "estimated" };
-        Row::new(vec![letter.into(), name, wait, writes, total, fit, basis.into()])
-    };
-    let columns = ["Setup", "Name", "First token", "Writes, tok/s", "In all", "Memory", "Speeds"];
-    let rows = setups.iter().zip(names(setups)).zip(LETTERS).map(row);
-    Table::new("Comparison", &columns, rows.collect())
-}
-
-/// "A: 15 s · B: too big".
-pub fn in_brief(estimates: &[Estimate]) -> String {
-    let result = |(estimate, letter): (&Estimate, &str)| match estimate.fits() {
-        Some(false) => format!("{letter}: too big"),
-        _ => format!("{letter}: {}", words::time(estimate.total)),
-    };
-    estimates.iter().zip(LETTERS).map(result).collect::<Vec<_>>().join(" · ")
-}
-
-/// A setup's estimate as a race sees it. What has both speeds given runs, on whatever it may be.
-pub fn estimate(setup: &Setup) -> Estimate {
-    let estimate = Estimate::of(setup);
-    Estimate { memory: estimate.memory.filter(|_| !setup.given.has_both_speeds()), ..estimate }
 }

@@ -3,17 +3,14 @@
 mod search;
 
 use super::fixes::choosing_quant;
-use super::{attempt, ranked};
-use crate::advise::{Row, Table};
-use crate::answer::words;
+use super::{Outcome, Row, Table, phase_cell, ranked};
 use crate::catalog::{self, Catalog, Class, Device};
-use crate::estimate::{Memory, Pool};
-use crate::print::{gib, list, tokens};
-use crate::scenario::kind::VENDORS;
-use crate::scenario::{Key, Settings};
+use crate::estimate::Memory;
+use crate::print::{grouped, list, tokens};
+use crate::scenario::{Choice, Key, Settings, Sort, Vendor, View};
 use crate::setup::{Machine, Model, Setup};
-use crate::units::GB;
-use search::{Search, Trial, at_last_turn};
+use crate::table::Cell;
+use search::{Search, Trial};
 
 pub use search::USUAL_MIN_DECODE;
 
@@ -21,7 +18,7 @@ pub use search::USUAL_MIN_DECODE;
 const NEAR: f64 = 1.5;
 /// Where nothing meets the targets, this many of the nearest are shown however far off they are.
 const FEWEST_MISSES: usize = 5;
-const FIGURES: [&str; 4] = ["Writes, tok/s", "First token", "In all", "Memory, GiB"];
+const FIGURES: [&str; 4] = ["Decode, tok/s", "First token", "In all", "Memory, GB"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Found {
@@ -31,12 +28,11 @@ pub struct Found {
 
 /// The setups that do this work with this model, for each device the smallest of each kind.
 pub fn hardware(settings: &Settings, devices: &'static [Device]) -> Found {
-    let (search, vendor) = (Search::new(settings), settings.choice(Key::Vendor));
-    let is_wanted =
-        |device: &&Device| vendor.is_none_or(|vendor| device.vendor.eq_ignore_ascii_case(vendor));
+    let (search, vendor) = (Search::new(settings), settings.chosen::<Vendor>());
+    let is_wanted = |device: &&Device| vendor.is_none_or(|vendor| makes(vendor, device));
     let trials = devices.iter().filter(is_wanted).flat_map(|device| search.on_device(device));
     let simplest_first = sorted(trials.collect(), &|trial| trouble(trial, settings));
-    let trials = sorted(simplest_first, &|trial| place(trial, settings.choice(Key::Sort)?));
+    let trials = sorted(simplest_first, &|trial| place(trial, settings.chosen()?));
     found("Machine", trials, |setup| setup.machine.as_ref().map(Machine::title))
 }
 
@@ -50,20 +46,23 @@ pub fn models(settings: &Settings, models: &'static [catalog::Model]) -> Found {
 
 /// This model on this machine, in every quant that the runtime has.
 pub fn quants(settings: &Settings, setup: &Setup) -> Table {
-    let (engine, settings) = (setup.software.runtime.engine(), at_last_turn(settings));
+    let engine = setup.software.engine();
     let row = |quant| {
         let changes = choosing_quant(quant);
-        let (tried, estimate) = attempt(&settings.changed(&changes))?;
-        let model = tried.model?;
-        let (size, bits) = (model.weights().0, format!("{:.1}", model.mean_bits()));
-        let speeds = [estimate.reading, estimate.writing].map(words::rate);
-        let cells = [
-            &[quant.name.clone(), bits, format!("{:.1}", size / GB), words::fit(&estimate)][..],
-            &speeds,
-        ]
-        .concat();
+        let tried = Outcome::of(Setup::new(&settings.changed(&changes)).ok()?);
+        let model = tried.setup.model.as_ref()?;
+        let (size, bits) = (model.weights(), model.mean_bits());
+        let seen = tried.starts().then_some(&tried.estimate);
+        let cells = vec![
+            quant.name.as_str().into(),
+            Cell::number(bits, "bits", grouped(bits, 1)),
+            size.into(),
+            tried.status().into(),
+            phase_cell(setup, seen.and_then(|estimate| estimate.reading)),
+            phase_cell(setup, seen.and_then(|estimate| estimate.writing)),
+        ];
         let is_current = setup.model.as_ref().is_some_and(|own| own.quant.id == quant.id);
-        Some((-size, Row { is_current, ..Row::new(cells).choosing(changes) }))
+        Some((-size.0, Row { is_current, ..Row::of(cells).choosing(changes) }))
     };
     let rows = Catalog::bundled()
         .quants
@@ -73,24 +72,26 @@ pub fn quants(settings: &Settings, setup: &Setup) -> Table {
         .collect();
     Table::new(
         "Quants",
-        &["Quant", "Bits", "File, GB", "Memory", "Reads, tok/s", "Writes, tok/s"],
+        &["Quant", "Bits", "File, GB", "Room", "Prefill, tok/s", "Decode, tok/s"],
         ranked(rows),
     )
 }
 
 /// What the search in this view holds fixed.
 pub fn question(view: &str, setup: &Setup) -> String {
+    let view = View::ALL.iter().copied().find(|known| known.id() == view).unwrap_or(View::Quants);
     let model = setup.model.as_ref().map_or_else(|| "A model".into(), Model::title);
     let machine = setup.machine.as_ref().map_or_else(|| "A machine".into(), Machine::title);
     let subject = match view {
-        "find" => model,
-        "models" => machine,
+        View::Find => model,
+        View::Models => machine,
         _ => format!("{model} on {machine}"),
     };
     let limit = setup.own_limit();
-    let passed = limit.filter(|limit| view != "models" && setup.work.last_turn().end() > *limit);
+    let passed =
+        limit.filter(|limit| view != View::Models && setup.work.last_turn().end() > *limit);
     let remarks = [
-        setup.work.job().map(|job| format!(" The figures are for the last request of {job}.")),
+        setup.work.job().map(|job| format!(" Each must have room for all {job}.")),
         passed.map(|limit| {
             format!(" That is past the model’s own limit of {} tokens.", tokens(limit))
         }),
@@ -108,27 +109,31 @@ fn trouble(trial: &Trial, settings: &Settings) -> Option<f64> {
         (!is_owned, 100.0),
         (trial.offloads(), 0.5),
         // Few can buy a data-centre card, so one comes after two ordinary ones.
-        (machine.cards[0].class == Class::Hbm, 1.25),
+        (machine.main_card().class == Class::Hbm, 1.25),
     ];
     let extra: f64 = extras.into_iter().filter_map(|(holds, cost)| holds.then_some(cost)).sum();
     // Among equals, the least memory.
     Some(machine.count() + extra + machine.memory()?.0 * 1e-15)
 }
 
-/// Where a setup goes in one of the orders of `kind::SORTS`.
-fn place(trial: &Trial, order: &str) -> Option<f64> {
+/// Where a setup goes in an order other than the simplest first.
+fn place(trial: &Trial, order: Sort) -> Option<f64> {
     let (machine, estimate) = (trial.setup.machine.as_ref()?, &trial.estimate);
     Some(match order {
-        "memory" => machine.memory()?.0,
-        "decode" => -estimate.writing?.speed.0,
-        "ttft" => estimate.first_token?.0,
-        "total" => estimate.total?.0,
-        "vendor" => {
-            let vendor = &machine.cards[0].preset?.vendor;
-            VENDORS.iter().position(|(id, _)| vendor.eq_ignore_ascii_case(id))? as f64
+        Sort::Simplest => return None,
+        Sort::Memory => machine.memory()?.0,
+        Sort::Decode => -estimate.writing?.speed.0,
+        Sort::Ttft => estimate.first_token?.0,
+        Sort::Total => estimate.total?.0,
+        Sort::Vendor => {
+            let device = machine.preset()?;
+            Vendor::ALL.iter().position(|vendor| makes(*vendor, device))? as f64
         }
-        _ => return None,
     })
+}
+
+fn makes(vendor: Vendor, device: &Device) -> bool {
+    device.vendor.eq_ignore_ascii_case(vendor.id())
 }
 
 /// Those without a key go last, and equal ones keep their order.
@@ -142,7 +147,7 @@ fn found(heading: &'static str, trials: Vec<Trial>, title: fn(&Setup) -> Option<
             let row = |trial: Trial| {
                 let offload = if trial.offloads() { ", experts in RAM" } else { "" };
                 let title = title(&trial.setup).unwrap_or_default() + offload;
-                Row::new([vec![title], cells(&trial)].concat()).choosing(trial.changes)
+                Row::of([vec![title.into()], cells(&trial)].concat()).choosing(trial.changes)
             };
             Table::new(name, &[&[heading], columns].concat(), trials.into_iter().map(row).collect())
         };
@@ -158,17 +163,16 @@ fn found(heading: &'static str, trials: Vec<Trial>, title: fn(&Setup) -> Option<
 }
 
 /// The cells under `FIGURES`.
-fn figures(Trial { estimate, .. }: &Trial) -> Vec<String> {
-    let usage = |pool: &Pool| match pool.offered {
-        _ if pool.card.is_system_ram => format!("{} in RAM", gib(pool.used())),
-        Some(offered) => format!("{} of {}", gib(pool.used()), gib(offered)),
-        None => gib(pool.used()),
-    };
-    let used: Vec<String> = estimate.memory.iter().flat_map(Memory::shown).map(usage).collect();
-    let [wait, total] = [estimate.first_token, estimate.total].map(words::time);
-    vec![words::rate(estimate.writing), wait, total, used.join(" + ")]
+fn figures(Trial { setup, estimate, .. }: &Trial) -> Vec<Cell> {
+    let memory = estimate.memory.as_ref().map(Memory::allocated);
+    vec![
+        phase_cell(setup, estimate.writing),
+        estimate.first_token.into(),
+        estimate.total.into(),
+        memory.into(),
+    ]
 }
 
-fn lacks(trial: &Trial) -> Vec<String> {
-    vec![list(&trial.lacks.iter().map(|lack| lack.describe()).collect::<Vec<_>>())]
+fn lacks(trial: &Trial) -> Vec<Cell> {
+    vec![list(&trial.lacks.iter().map(|lack| lack.describe()).collect::<Vec<_>>()).into()]
 }

@@ -1,12 +1,13 @@
 //! Trying setups against the user's targets.
 
-use crate::advise::attempt;
 use crate::advise::fixes::{experts_to_offload, usual_quants};
-use crate::catalog::{self, Backend, Class, Device, Engine, Runtime};
+use crate::advise::obstacle::fullest;
+use crate::advise::{Obstacle, doing, obstacle};
+use crate::catalog::{self, Backend, Device, Engine, Runtime};
 use crate::estimate::{Estimate, Memory};
-use crate::print::{count, duration, gib, rough};
+use crate::print::{count, duration, gb, rough};
 use crate::scenario::{Changes, Key, Settings, Value};
-use crate::setup::{Setup, Software, Work};
+use crate::setup::{Machine, Setup, Software, Work};
 use crate::units::{Bytes, Seconds, Speed};
 
 pub const USUAL_MIN_DECODE: f64 = 20.0;
@@ -29,6 +30,7 @@ pub struct Search {
 pub struct Trial {
     pub changes: Changes,
     pub setup: Setup,
+    /// Of the last request, which is a job's slowest and so must meet the targets.
     pub estimate: Estimate,
     pub lacks: Vec<Lack>,
 }
@@ -40,12 +42,14 @@ pub enum Lack {
     Speed(Speed, Speed),
     Wait(Seconds, Seconds),
     Context(f64, f64),
+    /// The runtime would not take it.
+    Consent,
 }
 
 impl Search {
     pub fn new(settings: &Settings) -> Self {
         Self {
-            settings: at_last_turn(settings),
+            settings: settings.clone(),
             min_decode: Speed(settings.number(Key::MinDecode).unwrap_or(USUAL_MIN_DECODE)),
             max_wait: settings.number(Key::MaxWait).map(Seconds),
             max_memory_gb: settings.number(Key::MaxMemory).unwrap_or(f64::INFINITY),
@@ -71,19 +75,14 @@ impl Search {
             return vec![alone];
         }
 
-        let is_too_big = alone.estimate.fits() == Some(false);
-        let offloaded = experts_to_offload(&alone.setup).filter(|_| is_too_big);
-        let offloaded =
-            offloaded.and_then(|layers| self.trial(alone.changes.clone().and(Key::CpuMoe, layers)));
+        let offloaded = self.offloaded(&alone);
         // More cards add speed only when they share each layer.
         let is_server = self.runtime.engine() == Engine::Server;
-        let more_would_help = device.class != Class::Laptop && (is_too_big || is_server);
-        let divides = |gpus: f64| {
-            !is_server || alone.setup.model.as_ref().is_some_and(|model| model.divides_among(gpus))
-        };
-        let counts = [2.0, 3.0, 4.0, 8.0].into_iter().filter(|gpus| {
-            more_would_help && divides(*gpus) && allowed(gpus * device.largest_memory_gb())
-        });
+        let can_grow = alone.setup.machine.as_ref().map_or(1.0, Machine::most_gpus);
+        let most = if alone.is_too_big() || is_server { can_grow } else { 1.0 };
+        let counts = [2.0, 3.0, 4.0, 8.0]
+            .into_iter()
+            .filter(|gpus| *gpus <= most && allowed(gpus * device.largest_memory_gb()));
         let several = self.best(counts.map(|gpus| chosen.clone().and(Key::Gpus, gpus)));
         [Some(alone), offloaded, several].into_iter().flatten().collect()
     }
@@ -98,13 +97,19 @@ impl Search {
             .filter(|quant| native.is_none() && quant.typical_bits >= FEWEST_GOOD_BITS);
         let in_quants = good.map(|quant| chosen.clone().and(Key::Quant, Value::Quant(quant)));
         let best = self.best(in_quants.chain([chosen.clone()]))?;
-        if best.estimate.fits() != Some(false) {
+        if !best.is_too_big() {
             return Some(best);
         }
-        let usual = self.trial(chosen)?;
-        let offloaded = experts_to_offload(&usual.setup)
-            .and_then(|layers| self.trial(usual.changes.and(Key::CpuMoe, layers)));
+        let offloaded = self.offloaded(&self.trial(chosen)?);
         offloaded.filter(|trial| trial.shortfall() < best.shortfall()).or(Some(best))
+    }
+
+    /// The same with just enough experts in RAM, where it is too big without that.
+    fn offloaded(&self, trial: &Trial) -> Option<Trial> {
+        if !trial.is_too_big() {
+            return None;
+        }
+        self.trial(trial.changes.clone().and(Key::CpuMoe, experts_to_offload(&trial.setup)?))
     }
 
     /// The first that meets the targets or, failing that, the one that comes nearest.
@@ -122,30 +127,39 @@ impl Search {
     }
 
     fn trial(&self, changes: Changes) -> Option<Trial> {
-        let (setup, estimate) = attempt(&self.settings.changed(&changes))?;
-        let (speed, length) = (estimate.writing?.speed, setup.work.end());
-        let overflowing = estimate
-            .memory
-            .as_ref()
-            .map(Memory::tightest)
-            .filter(|pool| pool.fits() == Some(false));
-        let limit =
-            setup.own_limit().filter(|limit| changes.touches(Key::Model) && length > *limit);
-        let lacks = [
-            overflowing.and_then(|pool| Some(Lack::Memory(pool.offered?, pool.used()))),
-            (speed < self.min_decode).then_some(Lack::Speed(speed, self.min_decode)),
-            estimate
-                .first_token
-                .zip(self.max_wait)
-                .filter(|(wait, most)| wait > most)
-                .map(|(wait, most)| Lack::Wait(wait, most)),
-            limit.map(|limit| Lack::Context(limit, length)),
-        ];
-        Some(Trial { changes, setup, estimate, lacks: lacks.into_iter().flatten().collect() })
+        let setup = Setup::new(&self.settings.changed(&changes)).ok()?;
+        let last = fullest(&setup);
+        let estimate = doing(&setup, Work { batch: setup.work.batch, ..last.work });
+        let mut lacks = Vec::new();
+        match obstacle(&setup) {
+            Some(Obstacle::Runtime(_)) => lacks.push(Lack::Consent),
+            Some(Obstacle::Context { .. }) => {
+                lacks.push(Lack::Context(setup.own_limit()?, last.work.end()))
+            }
+            Some(Obstacle::Memory { .. }) => {
+                let pool = *Memory::new(&last)?.tightest();
+                lacks.push(Lack::Memory(pool.offered?, pool.used()));
+            }
+            None => {}
+        }
+        let speed = estimate.writing?.speed;
+        if speed < self.min_decode {
+            lacks.push(Lack::Speed(speed, self.min_decode));
+        }
+        if let Some((wait, most)) = estimate.first_token.zip(self.max_wait)
+            && wait > most
+        {
+            lacks.push(Lack::Wait(wait, most));
+        }
+        Some(Trial { changes, setup, estimate, lacks })
     }
 }
 
 impl Trial {
+    fn is_too_big(&self) -> bool {
+        self.lacks.iter().any(|lack| matches!(lack, Lack::Memory(..)))
+    }
+
     pub fn offloads(&self) -> bool {
         self.setup.software.cpu_moe > 0.0
     }
@@ -157,6 +171,7 @@ impl Trial {
             Lack::Speed(has, needs) => needs / has,
             Lack::Wait(has, most) => has / most,
             Lack::Context(has, needs) => needs / has,
+            Lack::Consent => f64::MAX,
         };
         self.lacks.iter().map(factor).fold(1.0, f64::max)
     }
@@ -165,15 +180,11 @@ impl Trial {
 impl Lack {
     pub fn describe(self) -> String {
         match self {
-            Self::Memory(has, needs) => format!("{} GiB of memory", gib(needs - has)),
-            Self::Speed(has, needs) => format!("{} tok/s of writing speed", rough((needs - has).0)),
+            Self::Memory(has, needs) => format!("{} GB of memory", gb(needs - has)),
+            Self::Speed(has, needs) => format!("{} tok/s of decode speed", rough((needs - has).0)),
             Self::Wait(has, most) => format!("a first token {} sooner", duration(has - most)),
             Self::Context(has, needs) => format!("{} tokens of context", count(needs - has)),
+            Self::Consent => "options that its runtime would take".into(),
         }
     }
-}
-
-/// A job's last turn is its slowest and its largest, so that is the one that must meet the targets.
-pub fn at_last_turn(settings: &Settings) -> Settings {
-    settings.with(Key::Context, Work::new(settings).last_turn().context)
 }

@@ -1,0 +1,79 @@
+//! How a setup does over all of its work.
+
+use std::sync::OnceLock;
+
+use super::job::Jobs;
+use super::obstacle::{Obstacle, fullest, obstacle};
+use crate::estimate::{Estimate, Memory};
+use crate::print::count;
+use crate::setup::Setup;
+use crate::units::Seconds;
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub setup: Setup,
+    /// Of the first request.
+    pub estimate: Estimate,
+    pub obstacle: Option<Obstacle>,
+    jobs: OnceLock<Jobs>,
+}
+
+impl Outcome {
+    pub fn of(setup: Setup) -> Self {
+        let (estimate, obstacle) = (Estimate::of(&setup), obstacle(&setup));
+        Self { setup, estimate, obstacle, jobs: OnceLock::new() }
+    }
+
+    /// With an estimate that the caller has made already.
+    pub(crate) fn with(setup: &Setup, estimate: &Estimate) -> Self {
+        let (setup, estimate) = (setup.clone(), estimate.clone());
+        Self { obstacle: obstacle(&setup), setup, estimate, jobs: OnceLock::new() }
+    }
+
+    /// `None` where nothing is known to be in the way, but the memory is unknown.
+    pub fn can_run(&self) -> Option<bool> {
+        if self.obstacle.is_some() { Some(false) } else { self.estimate.fits().map(|_| true) }
+    }
+
+    /// Whether anybody would see its first request's speeds.
+    pub fn starts(&self) -> bool {
+        self.obstacle.is_none_or(|obstacle| obstacle.turn() > 1.0)
+    }
+
+    pub fn jobs(&self) -> &Jobs {
+        self.jobs.get_or_init(|| Jobs::new(&self.setup))
+    }
+
+    /// The memory when the job needs the most.
+    pub fn memory(&self) -> Option<Memory> {
+        Memory::new(&fullest(&self.setup))
+    }
+
+    /// The time for all the work. `None` where it cannot be done, or a speed is unknown.
+    pub fn total(&self) -> Option<Seconds> {
+        match self.obstacle {
+            Some(_) => None,
+            None if self.setup.work.is_job() => self.jobs().total(),
+            None => self.estimate.total,
+        }
+    }
+
+    /// The soonest and the latest likely finish. A job is as uncertain as its first request.
+    pub fn range(&self) -> Option<(Seconds, Seconds)> {
+        let (total, first) = (self.total()?, self.estimate.total?);
+        let stretch = if first.0 > 0.0 { total / first } else { 1.0 };
+        let (soonest, latest) = self.estimate.total_range()?;
+        Some((soonest * stretch, latest * stretch))
+    }
+
+    /// A word or two for a cell of a table.
+    pub fn status(&self) -> Option<String> {
+        Some(match self.obstacle {
+            None => self.can_run().map(|_| "Fits")?.into(),
+            Some(Obstacle::Runtime(_)) => "Refused".into(),
+            Some(stop) if self.starts() => format!("Stops at turn {}", count(stop.turn())),
+            Some(Obstacle::Memory { .. }) => "Too big".into(),
+            Some(Obstacle::Context { .. }) => "Too long".into(),
+        })
+    }
+}
