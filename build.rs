@@ -24,6 +24,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         quants: read("quants")?,
         workloads: read("workloads")?,
     };
+    catalog.add_files(read("sizes")?).map_err(|error| format!("data/sizes.json: {error}"))?;
+    let (words, numbers) = catalog::pack::pack(&catalog);
+    write("catalog-words", words.as_bytes())?;
+    write("catalog-numbers", &numbers)?;
     // A second source is a record of the checking, which the page does not link to.
     catalog.devices.iter_mut().for_each(|device| device.source.urls.truncate(1));
     pack("catalog", &catalog)?;
@@ -47,5 +51,9 @@ fn read<T: DeserializeOwned>(name: &str) -> Result<T, Box<dyn Error>> {
 }
 
 fn pack(name: &str, data: &impl Serialize) -> Result<(), Box<dyn Error>> {
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(name), postcard::to_stdvec(data)?)?)
+    write(name, &postcard::to_stdvec(data)?)
+}
+
+fn write(name: &str, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join(name), bytes)?)
 }

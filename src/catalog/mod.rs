@@ -1,7 +1,10 @@
 //! Models, devices, quants, runtimes and workloads: typed views of `data/`.
 
+mod bits;
 mod design;
 mod device;
+pub(crate) mod pack;
+mod published;
 mod quant;
 mod runtime;
 mod search;
@@ -11,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use design::Design;
 pub use device::{Class, Device, Link, LinkKind, Tflops};
+pub use published::File;
 pub use quant::{Format, KV_QUANTS, Kernel, KvQuant, Quant};
 pub use runtime::{Allocator, Backend, Engine, Launcher, Runtime, Spec, Spill};
 pub use search::{Preset, find, fold, nearest, search};
@@ -38,6 +42,9 @@ pub struct Model {
     /// What `ollama run` calls it.
     pub ollama: Option<String>,
     pub shape: Shape,
+    /// From `data/sizes.json`.
+    #[serde(default)]
+    pub files: Vec<File>,
     pub source: Source,
 }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bits, Engine, Shape, Source};
+use super::{Engine, Source};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +22,16 @@ pub struct Quant {
     pub embedding_bits: f64,
     /// What it falls back to where rows do not divide into blocks of 256.
     pub odd_width_bits: Option<f64>,
+    /// What a network's down matrix gets and falls back to, where it is favoured over the rest.
+    pub down_bits: Option<[f64; 2]>,
+    /// What a recent mixture of experts gets outside its experts, where publishers spare that part.
+    pub shared_bits: Option<f64>,
+    /// Whether its publisher picks a type for each tensor, so that only its files tell its size.
+    #[serde(default)]
+    pub is_dynamic: bool,
+    /// What those files give in place of `body_bits`, for each group of models. The build sets it.
+    #[serde(default)]
+    pub learned_bits: Vec<f64>,
     /// Whether, in a mixture of experts, it applies to the experts alone.
     #[serde(default)]
     pub experts_only: bool,
@@ -52,36 +62,7 @@ pub enum Kernel {
     Fp4,
 }
 
-const Q8_0_BITS: f64 = 8.5;
-
 impl Quant {
-    /// The precision that each class of a model's tensors gets.
-    pub fn bits(&self, shape: &Shape, engine: Engine) -> Bits {
-        if shape.embedding == 0.0 {
-            return Bits::uniform(self.typical_bits);
-        }
-        let mut bits = Bits {
-            body: self.body_bits,
-            experts: self.body_bits,
-            head: self.head_bits,
-            embedding: self.embedding_bits,
-        };
-        if self.format == Format::Gguf && shape.hidden % 256.0 != 0.0 {
-            let body = self.odd_width_bits.unwrap_or(bits.body);
-            bits = Bits { head: Q8_0_BITS, ..Bits::uniform(body) };
-        }
-        if self.format == Format::Any && self.body_bits < 16.0 && engine != Engine::Server {
-            (bits.head, bits.embedding) = (Q8_0_BITS, Q8_0_BITS);
-        }
-        if let Some(experts) = shape.experts {
-            if self.experts_only {
-                bits.body = bits.head;
-            }
-            bits.experts = bits.experts.min(experts.native_bits.unwrap_or(f64::INFINITY));
-        }
-        bits
-    }
-
     /// Whether the engine has its own kernels for this quant.
     pub fn suits(&self, engine: Engine) -> bool {
         if self.needs.is_some() {

@@ -9,9 +9,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::number;
-use crate::catalog::{
-    self, Bits, Cache, CacheKind, Catalog, Design, Experts, Recurrent, Shape, Stored,
-};
+use crate::catalog::{Bits, Cache, CacheKind, Catalog, Design, Experts, Recurrent, Shape, Stored};
 use crate::print::round_to;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -79,8 +77,9 @@ impl FromStr for OwnModel {
         model.shape.check()?;
         if let Some(Stored { quant, bits }) = &model.stored {
             bits.check()?;
-            let known = catalog::find(&Catalog::bundled().quants, quant);
-            known.filter(|known| known.id == *quant).ok_or("names no quant that is known")?;
+            if Catalog::figures().quants.iter().all(|known| known.id != *quant) {
+                return Err("names no quant that is known".into());
+            }
         }
         Ok(model)
     }

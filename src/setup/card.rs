@@ -52,7 +52,7 @@ impl Card {
             && Backend::usual_for(device) != Backend::Cpu
             && !device.class.is_card();
         let relative =
-            device.compute_like.as_ref().map(|id| catalog::by_id(&Catalog::bundled().devices, id));
+            device.compute_like.as_ref().map(|id| catalog::by_id(&Catalog::figures().devices, id));
         let (tflops, compute) = match (device.tflops, relative) {
             (own @ Tflops { fp16: Some(_), .. }, _) if !on_its_cpu => (own, Basis::Listed),
             (own @ Tflops { fp32: Some(_), .. }, _) if !on_its_cpu => {

@@ -170,7 +170,7 @@ fn cards(settings: &Settings, engine: Engine) -> Result<Vec<Card>, Problem> {
         }
         _ if settings.has(Key::Bandwidth) => cards.push(Card::custom(settings, engine)),
         _ => {
-            let device = catalog::by_id(&Catalog::bundled().devices, OPENING_EXAMPLE);
+            let device = catalog::by_id(&Catalog::figures().devices, OPENING_EXAMPLE);
             cards.push(Card::preset(device, settings, engine));
         }
     }

@@ -2,7 +2,7 @@
 
 use super::overrides::{MOST_IDLE_WHEN_DENSE, reshape, resize};
 use crate::catalog::{
-    self, Bits, Cache, Catalog, Design, Engine, KV_QUANTS, KvQuant, Quant, Shape,
+    self, Bits, Cache, Catalog, Design, Engine, File, KV_QUANTS, KvQuant, Quant, Shape,
 };
 use crate::print;
 use crate::scenario::{Key, Problem, Settings, Value};
@@ -39,7 +39,7 @@ const SPARSE_RELATIVES: &[&str] =
 
 impl Model {
     pub(super) fn new(settings: &Settings, engine: Engine) -> Result<Self, Problem> {
-        let catalog = Catalog::bundled();
+        let catalog = Catalog::figures();
         let params = settings.number(Key::Params).map(|billions| billions * 1e9);
         let active = settings.number(Key::Active).map(|billions| billions * 1e9);
         let (mut preset, mut borrowed_from, mut stored) = (None, None, None);
@@ -79,6 +79,8 @@ impl Model {
             (_, Some(stored)) => catalog::by_id(&catalog.quants, &stored.quant),
             _ => catalog::by_id(&catalog.quants, Self::usual_quant(preset, engine)),
         };
+        let ruled = quant.bits(&shape, engine);
+        let bits = preset.map_or(ruled, |preset| preset.as_published(ruled, quant, engine));
         let own_bits = stored.filter(|stored| stored.quant == quant.id).map(|stored| stored.bits);
         let kv_quant =
             KV_QUANTS.into_iter().find(|(id, _)| settings.choice(Key::KvQuant) == Some(id));
@@ -88,7 +90,7 @@ impl Model {
                 || format!("{}B model", print::count(shape.params / 1e9)),
                 String::from,
             ),
-            bits: own_bits.unwrap_or_else(|| quant.bits(&shape, engine)),
+            bits: own_bits.unwrap_or(bits),
             has_typed_bits: settings.has(Key::Bits),
             kv_quant: kv_quant.unwrap_or(KV_QUANTS[0]),
             preset,
@@ -120,6 +122,14 @@ impl Model {
 
     pub fn mean_bits(&self) -> f64 {
         self.weights().0 * 8.0 / self.shape.params
+    }
+
+    /// The published file that its size is taken from, unless a typed value has changed it.
+    pub fn file(&self, engine: Engine) -> Option<&'static File> {
+        let preset = self.preset?.complete();
+        let file = preset.file(self.quant, engine)?;
+        let published = file.text_bits * preset.shape.params / 8.0;
+        ((self.weights().0 / published - 1.0).abs() < 1e-3).then_some(file)
     }
 
     /// One layer's row of this cache.
@@ -190,6 +200,6 @@ fn relative(params: f64, active: f64) -> &'static catalog::Model {
     let is_dense = active >= params * (1.0 - MOST_IDLE_WHEN_DENSE);
     let ids = if is_dense { DENSE_RELATIVES } else { SPARSE_RELATIVES };
     let distance = |model: &catalog::Model| (model.shape.params / params).ln().abs();
-    let relatives = ids.iter().map(|id| catalog::by_id(&Catalog::bundled().models, id));
+    let relatives = ids.iter().map(|id| catalog::by_id(&Catalog::figures().models, id));
     relatives.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("the lists are not empty")
 }

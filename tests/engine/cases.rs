@@ -51,3 +51,8 @@ fn known_speeds_are_used_as_given() {
 fn every_part_of_the_answer_speaks_of_the_whole_job() {
     check(include_str!("cases/one-answer.csv"));
 }
+
+#[test]
+fn files_are_as_large_as_their_owners_report() {
+    check(include_str!("cases/file-sizes.csv"));
+}

@@ -15,6 +15,7 @@ mod obstacles;
 mod properties;
 mod released;
 mod searching;
+mod sizes;
 mod snapshots;
 mod working;
 
