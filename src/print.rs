@@ -13,7 +13,11 @@ pub fn rough(value: f64) -> String {
 
 /// At least three significant figures, and every whole digit: 5,156 or 4.80.
 pub fn precise(value: f64) -> String {
-    grouped(value, decimals_for(round_to(value, 3), 3))
+    significant(value, 3)
+}
+
+pub(crate) fn significant(value: f64, figures: i32) -> String {
+    grouped(value, decimals_for(round_to(value, figures), figures))
 }
 
 /// A count or a typed number, without trailing zeros: 32,768 or 4.8.

@@ -4,7 +4,7 @@ use super::constants::{Constants, Profile, Term};
 use super::placement::{Holding, Placement};
 use super::stage::{MICROSECOND, Pass, Stage};
 use super::working::{Share, Topic, Working};
-use super::{Phase, Speeds, Spent};
+use super::{Fetch, Phase, Speeds, Spent};
 use crate::catalog::LinkKind;
 use crate::setup::{Card, Machine, Model, Setup, Split, Work};
 use crate::units::{Bandwidth, Bytes, Compute, GB, Ops, Seconds, Speed, TERA};
@@ -98,20 +98,36 @@ impl<'a> Calibrated<'a> {
         }
     }
 
+    /// What one token of one chat fetches, from each pool that it waits for.
+    pub fn fetches(&self) -> Vec<Fetch> {
+        let pass = self.writing_pass(1.0, 1.0);
+        let fetch = |stage: &Stage, ways: f64| {
+            let weights = stage.bytes_read(Pass { chats: 0.0, ..pass });
+            Fetch {
+                card: *stage.holding.card,
+                ways,
+                weights,
+                cache: stage.bytes_read(pass) - weights,
+            }
+        };
+        let mut all: Vec<Fetch> =
+            self.devices.iter().map(|it| fetch(it, self.machine.ways())).collect();
+        if self.machine.split == Split::Tensor {
+            let slowest =
+                all.into_iter().min_by(|a, b| a.card.bandwidth.0.total_cmp(&b.card.bandwidth.0));
+            all = slowest.into_iter().collect();
+        }
+        all.extend(self.ram.map(|ram| fetch(&ram, 1.0)));
+        all
+    }
+
     fn ceiling(&self, working: &mut Working) -> Speed {
         working.begin(Topic::Writing);
-        let pass = self.writing_pass(1.0, 1.0);
-        let read = |stage: &Stage| {
-            (stage.bytes_read(pass), stage.holding.card.bandwidth * self.machine.ways())
-        };
-        let mut parts: Vec<(Bytes, Bandwidth)> = self.devices.iter().map(read).collect();
-        if self.machine.split == Split::Tensor {
-            parts = parts.into_iter().min_by(|a, b| a.1.0.total_cmp(&b.1.0)).into_iter().collect();
-        }
-        parts.extend(self.ram.map(|ram| (ram.bytes_read(pass), ram.peak_bandwidth())));
+        let part = |it: Fetch| (it.weights + it.cache, it.card.bandwidth * it.ways);
+        let parts: Vec<(Bytes, Bandwidth)> = self.fetches().into_iter().map(part).collect();
         if let [(bytes, bandwidth)] = parts[..] {
             return working.step(
-                "Ceiling",
+                "Top speed",
                 "{bandwidth} ÷ {bytes read for a token}",
                 &[&bandwidth, &bytes],
                 bandwidth / bytes,
@@ -122,7 +138,7 @@ impl<'a> Calibrated<'a> {
             working.detail("One pool", formula, &[&bytes, &bandwidth], bytes / bandwidth)
         };
         let time: Seconds = parts.into_iter().map(fetch).sum();
-        working.step("Ceiling", "1 ÷ {time to fetch from every pool}", &[&time], 1.0 / time)
+        working.step("Top speed", "1 ÷ {time to fetch from every pool}", &[&time], 1.0 / time)
     }
 
     fn writing(&self, ceiling: Speed, working: &mut Working) -> Phase {
@@ -139,9 +155,9 @@ impl<'a> Calibrated<'a> {
                 1.0 + software.draft * software.accept,
             );
         }
-        let time = working.total("Time for a step", &spent.parts());
+        let time = working.total("Time for a step", &spent.addends());
         let speed = working.step(
-            "Writing speed",
+            "Decode speed",
             "{tokens a step} ÷ {time for a step}",
             &[&yielded, &time],
             yielded / time,
@@ -182,9 +198,9 @@ impl<'a> Calibrated<'a> {
             // The draft model must know the prompt too.
             spent.guessing = draft.time(pass, &mut Working::silent()).total();
         }
-        let time = working.total("Time for a chunk", &spent.parts());
+        let time = working.total("Time for a chunk", &spent.addends());
         let mut speed = working.step(
-            "Reading speed",
+            "Prefill speed",
             "{tokens a chunk} ÷ {time for a chunk}",
             &[&tokens, &time],
             tokens / time,
@@ -196,7 +212,7 @@ impl<'a> Calibrated<'a> {
             let kept = 1.0 - ideal * self.profile()[Term::Overlap];
             speed = working.step(
                 "With chunks overlapping",
-                "{reading speed} ÷ {share of the time left}",
+                "{prefill speed} ÷ {share of the time left}",
                 &[&speed, &Share(kept)],
                 speed / kept,
             );
@@ -205,7 +221,7 @@ impl<'a> Calibrated<'a> {
         if speed > most {
             speed = working.step(
                 "Within the compute",
-                "min({reading speed}, {what compute allows})",
+                "min({prefill speed}, {what compute allows})",
                 &[&speed, &most],
                 most,
             );
@@ -345,7 +361,7 @@ impl<'a> Calibrated<'a> {
 /// Applies the user's own measurement, which can never lift a speed past what the hardware allows.
 fn tuned(speed: Speed, factor: Option<f64>, most: Speed, working: &mut Working) -> Speed {
     let Some(factor) = factor else { return speed };
-    let formula = "min({estimate} × {adjustment}, {ceiling})";
+    let formula = "min({estimate} × {adjustment}, {top speed})";
     working.step(
         "Adjusted to your run",
         formula,

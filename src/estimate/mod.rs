@@ -2,6 +2,7 @@
 
 mod calibrated;
 pub mod constants;
+pub mod lesson;
 mod memory;
 pub mod placement;
 pub mod range;
@@ -19,8 +20,8 @@ pub use working::{Printed, Step, Topic};
 
 use crate::catalog::Engine;
 use crate::scenario::Key;
-use crate::setup::{Arrivals, Setup, Work};
-use crate::units::{Seconds, Speed};
+use crate::setup::{Arrivals, Card, Setup, Work};
+use crate::units::{Bytes, Seconds, Speed};
 use calibrated::Calibrated;
 use stage::Stage;
 use working::{Share, Working};
@@ -68,6 +69,16 @@ struct Speeds {
     request: Seconds,
     /// The share of a newcomer's reading time that the other chats lose.
     interruption: f64,
+}
+
+/// What one token fetches from one pool of memory, which `ways` devices read side by side.
+#[derive(Clone, Copy)]
+struct Fetch {
+    card: Card,
+    ways: f64,
+    weights: Bytes,
+    /// With any recurrent state.
+    cache: Bytes,
 }
 
 impl Estimate {
@@ -163,10 +174,10 @@ impl Estimate {
         let reply = time_for(work.to_write());
         if let (Some(phase), Some(reply)) = (writing, reply) {
             let inputs = [&work.to_write() as _, &phase.speed as _];
-            working.step("Reply", "{tokens to write} ÷ {writing speed}", &inputs, reply);
+            working.step("Reply", "{tokens to write} ÷ {decode speed}", &inputs, reply);
         }
         let total = waits.zip(reply).map(|([_, last], reply)| {
-            working.total("In all", &[("waiting", last), ("writing", reply)])
+            working.total("In all", &[("prefill", last), ("decode", reply)])
         });
 
         let (mut first_token, mut total) = (waits.map(|[mean, _]| mean), total);
@@ -237,7 +248,7 @@ fn waits(
         let inputs = [&work.prompt as _, &work.context as _, &Share(1.0 - work.cached) as _];
         working.detail(
             "Tokens to read",
-            "{prompt} + {chat so far} × {share not cached}",
+            "{prompt} + {context} × {share not cached}",
             &inputs,
             tokens,
         );
@@ -250,7 +261,7 @@ fn waits(
     } else {
         working.step(
             "First token",
-            "{fixed wait} + {tokens to read} ÷ {reading speed}",
+            "{fixed wait} + {tokens to read} ÷ {prefill speed}",
             &[&request, &tokens, &speed],
             mean,
         );

@@ -1,7 +1,7 @@
 //! The rule of thumb that articles teach, and that can be checked on paper.
 
 use super::working::{Params, Share, Topic, Working};
-use super::{Phase, Speeds, Spent};
+use super::{Fetch, Phase, Speeds, Spent};
 use crate::catalog::{Cache, CacheKind};
 use crate::setup::{Card, Machine, Model, Setup};
 use crate::units::{Bandwidth, Bytes, Compute, Ops, Seconds, Speed, TERA};
@@ -24,7 +24,7 @@ pub(super) fn speeds(
         let compute = Compute(tflops * TERA);
         let share = software.compute_efficiency.unwrap_or(COMPUTE_EFFICIENCY);
         working.step(
-            "Reading speed",
+            "Prefill speed",
             "{compute} × {GPUs} × {share reached} ÷ (2 × {active parameters})",
             &[&compute, &gpus, &Share(share), &Params(active)],
             compute * gpus * share / Ops(2.0 * active),
@@ -43,7 +43,7 @@ pub(super) fn speeds(
     let bandwidth =
         Bandwidth(mean_rate(machine, |card| Some(card.bandwidth.0)).unwrap_or_default());
     let ceiling = working.step(
-        "Ceiling",
+        "Top speed",
         "{bandwidth} × {GPUs} ÷ ({weights read} + {KV read})",
         &[&bandwidth, &gpus, &weights, &kv],
         bandwidth * gpus / (weights + kv),
@@ -57,8 +57,8 @@ pub(super) fn speeds(
             .0;
     }
     let mut writing = working.step(
-        "Writing speed",
-        "{ceiling} × {share reached}",
+        "Decode speed",
+        "{top speed} × {share reached}",
         &[&ceiling, &Share(share)],
         ceiling * share,
     );
@@ -95,6 +95,16 @@ pub(super) fn speeds(
     }
 }
 
+pub(super) fn fetch(setup: &Setup, model: &Model, machine: &Machine) -> Fetch {
+    let mean = mean_rate(machine, |card| Some(card.bandwidth.0)).unwrap_or_default();
+    Fetch {
+        card: Card { bandwidth: Bandwidth(mean), ..*machine.main_card() },
+        ways: machine.ways(),
+        weights: Bytes(model.shape.active() * model.mean_bits() / 8.0),
+        cache: kv_read(setup, model, &mut Working::silent()),
+    }
+}
+
 /// The cache that one token reads, halfway through the reply.
 fn kv_read(setup: &Setup, model: &Model, working: &mut Working) -> Bytes {
     let work = &setup.work;
@@ -103,7 +113,7 @@ fn kv_read(setup: &Setup, model: &Model, working: &mut Working) -> Bytes {
     }
     let depth = working.detail(
         "Depth",
-        "{chat so far} + {prompt} + ({thinking} + {reply}) ÷ 2",
+        "{context} + {prompt} + ({reasoning} + {reply}) ÷ 2",
         &[&work.context, &work.prompt, &work.reasoning, &work.output],
         work.start().midpoint(work.end()),
     );
@@ -127,7 +137,7 @@ fn kv_read(setup: &Setup, model: &Model, working: &mut Working) -> Bytes {
 
 /// One device's rate. Mixed cards that share each layer wait for the slowest; taking turns, their
 /// times add.
-fn mean_rate(machine: &Machine, rate: impl Fn(&Card) -> Option<f64>) -> Option<f64> {
+pub(super) fn mean_rate(machine: &Machine, rate: impl Fn(&Card) -> Option<f64>) -> Option<f64> {
     let rates: Vec<f64> = machine.cards.iter().map(rate).collect::<Option<_>>()?;
     Some(match rates[..] {
         [only] => only,

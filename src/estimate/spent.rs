@@ -46,6 +46,12 @@ impl Spent {
         ]
     }
 
+    /// The parts that a reader can add up. Fetching and multiplying overlap, so they are one.
+    pub(super) fn addends(&self) -> Vec<(&'static str, Seconds)> {
+        let together = ("weights and arithmetic", self.weights + self.compute);
+        std::iter::once(together).chain(self.parts().into_iter().skip(2)).collect()
+    }
+
     pub fn total(&self) -> Seconds {
         self.parts().into_iter().map(|(_, time)| time).sum()
     }

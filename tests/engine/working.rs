@@ -2,19 +2,21 @@
 
 use proptest::prelude::*;
 use tokenpace::catalog::Catalog;
+use tokenpace::estimate::lesson::Lesson;
 use tokenpace::estimate::{Estimate, Step};
+use tokenpace::units::Seconds;
 
 use crate::properties::{any_query, seeded};
-use crate::setup;
+use crate::{estimate, setup};
 
 /// Three printed figures are each up to half a percent off, and a step has several.
 const TOLERANCE: f64 = 0.015;
 
 #[rustfmt::skip]
-const UNITS: [(&str, f64); 16] = [
+const UNITS: [(&str, f64); 19] = [
     ("billion", 1e9), ("million", 1e6), ("bytes", 1.0), ("GB/s", 1e9), ("GB", 1e9), ("GiB", 1.0),
     ("MB", 1e6), ("TFLOPS", 1e12), ("TFLOP", 1e12), ("GFLOP", 1e9), ("MFLOP", 1e6), ("tok/s", 1.0),
-    ("ms", 1e-3), ("µs", 1e-6), ("s", 1.0), ("%", 0.01),
+    ("ms", 1e-3), ("µs", 1e-6), ("s", 1.0), ("%", 0.01), ("kB", 1e3), ("bits", 1.0), ("B", 1e9),
 ];
 
 /// Works out printed arithmetic, knowing nothing of the engine.
@@ -79,6 +81,9 @@ impl Calculator<'_> {
         let digits = text[..length].trim_end_matches(',');
         self.0 = &text[digits.len()..];
         let unit = UNITS.iter().find(|(unit, _)| self.takes(unit)).map_or(1.0, |unit| unit.1);
+        // Words may say what a number is.
+        self.0 = &self.0
+            [self.0.find(['+', '−', '×', '÷', '²', '^', ',', ')']).unwrap_or(self.0.len())..];
         digits.replace(',', "").parse::<f64>().unwrap_or_else(|_| panic!("no number at {text}"))
             * unit
     }
@@ -103,6 +108,58 @@ fn assert_adds_up(query: &str) {
         );
     }
     assert_eq!(Estimate::explained(&setup(query)).0, Estimate::of(&setup(query)));
+    assert_can_be_checked(query);
+}
+
+fn lesson(query: &str) -> Lesson {
+    Lesson::of(&setup(query), &estimate(query))
+}
+
+/// Each sum of the lesson gives its result to the last printed digit, and they end at the answer.
+fn assert_can_be_checked(query: &str) {
+    let (Lesson { prefill, decode, .. }, estimate) = (lesson(query), estimate(query));
+    for sum in prefill.steps.iter().chain(&decode.steps).flat_map(|step| &step.sums) {
+        let (computed, printed) = (Calculator::value(&sum.numbers), Calculator::value(&sum.result));
+        let (digits, unit) = sum.result.split_once(' ').unwrap();
+        let decimals = digits.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let half_a_digit = Calculator::value(&format!("0.{}5 {unit}", "0".repeat(decimals)));
+        assert!(
+            (computed - printed).abs() <= half_a_digit * 1.000_001,
+            "{query}: {sum:?} is {computed}"
+        );
+    }
+    let first_token = estimate.reading.and(estimate.first_token);
+    for (steps, time) in [(prefill, first_token), (decode, estimate.reply)] {
+        let Some(Seconds(time)) = time else { continue };
+        let last = &steps.steps.last().unwrap().sums[0];
+        let printed = Calculator::value(&last.result);
+        assert!((printed - time).abs() <= TOLERANCE * time, "{query}: {last:?} is not {time}");
+        let shares: f64 = steps.time.iter().map(|(_, share)| share).sum();
+        assert!(steps.time.is_empty() || (shares - 1.0).abs() < 0.04, "{query}: {:?}", steps.time);
+    }
+}
+
+#[test]
+fn the_lesson_is_the_articles_own_sum() {
+    let steps = lesson("runtime=simple&params=8&bits=4.8&bw=1000").decode.steps;
+    let lines = steps
+        .iter()
+        .flat_map(|step| &step.sums)
+        .map(|it| format!("{} = {}", it.numbers, it.result));
+    let wanted = [
+        "8 B × 4.8 bits ÷ 8 = 4.80 GB",
+        "1,000 GB/s ÷ 4.80 GB = 208 tok/s",
+        "208 tok/s × 60% = 125 tok/s",
+        "500 tokens ÷ 125 tok/s = 4.0 s",
+    ];
+    assert_eq!(lines.collect::<Vec<_>>(), wanted);
+}
+
+#[test]
+fn the_lesson_starts_from_the_tflops_that_the_form_shows() {
+    let top = &lesson("device=rtx-3090").prefill.steps[1];
+    assert_eq!(top.sums[0].numbers, "71.2 TFLOPS × 4 for INT8");
+    assert!(top.sums[1].numbers.starts_with(&top.sums[0].result));
 }
 
 #[test]

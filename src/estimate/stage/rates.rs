@@ -28,6 +28,11 @@ impl Stage<'_> {
 
     /// The matrix units' rate in the format that this runtime multiplies this quant in.
     pub(super) fn matrix_peak(&self) -> Compute {
+        self.rate(self.matrix_format().0.unwrap_or(self.holding.card.fp16()))
+    }
+
+    /// One card's TFLOPS in that format, where it has a rate of its own, and the format's name.
+    pub fn matrix_format(&self) -> (Option<f64>, &'static str) {
         let card = self.holding.card;
         let (rates, kernel) = (card.tflops, self.model.quant.kernel);
         // GeForce cards are listed with FP32 sums, and are twice as fast with llama.cpp's FP16 ones.
@@ -37,16 +42,15 @@ impl Stage<'_> {
             .map(|int8| (int8 / 2.0).max(card.fp16()));
         let in_integers =
             matches!(card.backend, Backend::Cuda | Backend::Rocm) && !self.software.is_old;
-        let rate = match (self.software.engine(), kernel) {
-            (Engine::Server, Kernel::Fp8) => rates.fp8,
-            (Engine::Server, Kernel::Fp4) => rates.fp4,
-            (Engine::Server, Kernel::Int8) => rates.int8.map(|int8| int8.max(card.fp16())),
-            (Engine::Gguf, Kernel::Float) => with_half_sums,
-            (Engine::Gguf, _) if in_integers => rates.int8.map(|int8| int8.max(card.fp16())),
-            (Engine::Gguf, _) => with_half_sums,
-            _ => None,
-        };
-        self.rate(rate.unwrap_or(card.fp16()))
+        let integers = (rates.int8.map(|int8| int8.max(card.fp16())), "INT8");
+        match (self.software.engine(), kernel) {
+            (Engine::Server, Kernel::Fp8) => (rates.fp8, "FP8"),
+            (Engine::Server, Kernel::Fp4) => (rates.fp4, "FP4"),
+            (Engine::Server, Kernel::Int8) => integers,
+            (Engine::Gguf, _) if in_integers && kernel != Kernel::Float => integers,
+            (Engine::Gguf, _) => (with_half_sums, "16-bit sums"),
+            _ => (None, "FP16"),
+        }
     }
 
     /// The rate of the ordinary cores, which unpack weights and feed the matrix units.
