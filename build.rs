@@ -7,6 +7,8 @@
 mod catalog;
 #[path = "src/estimate/constants.rs"]
 mod constants;
+#[path = "src/estimate/memory/overheads.rs"]
+mod overheads;
 #[path = "src/evidence/records.rs"]
 mod records;
 
@@ -40,6 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let (credits, accuracy) = (read("sources")?, read("accuracy")?);
     pack("evidence", &records::Packed { runs, values, credits, accuracy })?;
+    pack("overheads", &read::<overheads::Overheads>("overheads")?)?;
     pack("constants", &read::<constants::Constants>("constants")?)
 }
 

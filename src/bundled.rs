@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use crate::catalog::{Catalog, Device, Model, Quant, by_id, pack};
-use crate::estimate::Constants;
+use crate::estimate::{Constants, Overheads};
 use crate::evidence::Evidence;
 
 macro_rules! unpacked {
@@ -57,6 +57,14 @@ impl Constants {
     pub fn bundled() -> &'static Self {
         static CONSTANTS: LazyLock<Constants> = LazyLock::new(|| unpacked!("constants"));
         &CONSTANTS
+    }
+}
+
+impl Overheads {
+    /// What `make calibrate` last wrote.
+    pub fn bundled() -> &'static Self {
+        static OVERHEADS: LazyLock<Overheads> = LazyLock::new(|| unpacked!("overheads"));
+        &OVERHEADS
     }
 }
 

@@ -3,12 +3,14 @@
 use std::fmt;
 
 use super::obstacle::{fullest, outgrown};
+use super::spill::Spilled;
 use super::{Obstacle, Outcome, obstacle, phase_cell};
 use crate::catalog::{self, Catalog, Class, Engine, Quant};
-use crate::estimate::{Memory, Room, largest, placement};
+use crate::estimate::{Memory, Pool, Room, largest, placement};
 use crate::print::{count, counted, round_to};
 use crate::scenario::{Changes, Key, Settings, Value};
 use crate::setup::{Setup, Software};
+use crate::units::Bytes;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
@@ -41,7 +43,9 @@ pub fn all(settings: &Settings, setup: &Setup) -> Vec<Fix> {
 }
 
 fn with_room(settings: &Settings, setup: &Setup) -> Vec<Fix> {
-    let remedies: [fn(&Setup) -> Attempts; 9] = [
+    let remedies: [fn(&Setup) -> Attempts; 11] = [
+        less_context,
+        smaller_chunk,
         offload,
         more_ram,
         smaller_quants,
@@ -105,8 +109,7 @@ pub fn experts_to_offload(setup: &Setup) -> Option<f64> {
 fn cards_hold(setup: &Setup, change: impl Fn(&mut Software)) -> bool {
     let mut changed = fullest(setup);
     change(&mut changed.software);
-    let pools = Memory::new(&changed).map(|memory| memory.pools).unwrap_or_default();
-    pools.iter().filter(|pool| !pool.card.is_system_ram).all(|pool| pool.fits() == Some(true))
+    Memory::new(&changed).is_some_and(|memory| memory.devices_leave(Bytes(0.0)))
 }
 
 fn offload(setup: &Setup) -> Attempts {
@@ -129,6 +132,12 @@ fn offload(setup: &Setup) -> Attempts {
 
 fn more_ram(setup: &Setup) -> Attempts {
     let Some(machine) = setup.machine.as_ref() else { return Vec::new() };
+    let spilled = Spilled::of(setup);
+    let memory = Memory::new(&fullest(spilled.as_ref().map_or(setup, |spilled| &spilled.setup)));
+    let is_short = |pool: &Pool| pool.card.is_system_ram && pool.fits() == Some(false);
+    if !memory.is_some_and(|memory| memory.pools.iter().any(is_short)) {
+        return Vec::new();
+    }
     // What the boards that such cards go into can hold.
     let most = match machine.main_card().class {
         Class::Laptop => 128.0,
@@ -136,8 +145,26 @@ fn more_ram(setup: &Setup) -> Attempts {
         _ => 256.0,
     };
     let sizes = [32.0, 64.0, 96.0, 128.0, 192.0, 256.0, 512.0, 1024.0].into_iter();
-    let fitted = |gb| (format!("{} GB of RAM", count(gb)), Changes::of(Key::Ram, gb));
+    // RAM helps only once part of the model is in it.
+    let spill = spilled.map(|spilled| spilled.changes).unwrap_or_default();
+    let fitted = |gb| (format!("{} GB of RAM", count(gb)), spill.clone().and(Key::Ram, gb));
     sizes.filter(|gb| *gb <= most).map(fitted).collect()
+}
+
+/// A `ctx` is set aside whole, whatever the chat needs.
+fn less_context(setup: &Setup) -> Attempts {
+    let (Some(ctx), Some(room)) = (setup.software.ctx, Room::new(setup)) else { return Vec::new() };
+    let most = room.context.unwrap_or(ctx);
+    let tokens = ((most / 1024.0).floor() * 1024.0).max(setup.work.last_turn().end());
+    vec![(format!("Set aside {} tokens", count(tokens)), Changes::of(Key::Ctx, tokens))]
+}
+
+/// A large chunk takes buffers, and rows in each window.
+fn smaller_chunk(setup: &Setup) -> Attempts {
+    let chunks = [4096.0, 2048.0, 1024.0, 512.0].into_iter().filter(|chunk| *chunk < setup.chunk());
+    chunks
+        .map(|chunk| (format!("Chunks of {}", count(chunk)), Changes::of(Key::Chunk, chunk)))
+        .collect()
 }
 
 fn smaller_quants(setup: &Setup) -> Attempts {

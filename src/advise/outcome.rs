@@ -4,8 +4,10 @@ use std::sync::OnceLock;
 
 use super::job::Jobs;
 use super::obstacle::{Obstacle, fullest, obstacle};
+use super::spill::Spilled;
 use crate::estimate::{Estimate, Memory};
 use crate::print::count;
+use crate::scenario::Changes;
 use crate::setup::Setup;
 use crate::units::Seconds;
 
@@ -28,6 +30,28 @@ impl Outcome {
     pub(crate) fn with(setup: &Setup, estimate: &Estimate) -> Self {
         let (setup, estimate) = (setup.clone(), estimate.clone());
         Self { obstacle: obstacle(&setup), setup, estimate, jobs: OnceLock::new() }
+    }
+
+    /// What happens instead where memory is in the way and the runtime moves part of the model to
+    /// RAM, with the keys that would place it so.
+    pub(crate) fn spilled(&self) -> Option<(Self, Changes)> {
+        let Some(Obstacle::Memory { .. }) = self.obstacle else { return None };
+        let Spilled { changes, setup } = Spilled::of(&self.setup)?;
+        Some((Self::of(setup), changes))
+    }
+
+    /// Whether it does more of the job than `other`.
+    pub(crate) fn outlasts(&self, other: &Self) -> bool {
+        let stop = |outcome: &Self| outcome.obstacle.map_or(f64::INFINITY, Obstacle::turn);
+        stop(self) > stop(other)
+    }
+
+    /// Whether the job fits, but by less than the estimate may be off. A runtime that spills fills
+    /// the card on purpose, and makes no such mistake.
+    pub fn is_tight(&self) -> bool {
+        self.obstacle.is_none()
+            && !self.setup.software.is_spilled
+            && self.memory().is_some_and(|memory| memory.is_tight())
     }
 
     /// `None` where nothing is known to be in the way, but the memory is unknown.
@@ -69,6 +93,8 @@ impl Outcome {
     /// A word or two for a cell of a table.
     pub fn status(&self) -> Option<String> {
         Some(match self.obstacle {
+            None if self.setup.software.is_spilled => "Spills".into(),
+            None if self.is_tight() => "Tight".into(),
             None => self.can_run().map(|_| "Fits")?.into(),
             Some(Obstacle::Runtime(_)) => "Refused".into(),
             Some(stop) if self.starts() => format!("Stops at turn {}", count(stop.turn())),

@@ -1,6 +1,7 @@
 //! What was taken for granted in an estimate, where nothing was given or measured.
 
-use crate::catalog::{Backend, LinkKind, Runtime};
+use crate::catalog::{Class, Engine, LinkKind};
+use crate::estimate::placement::Placement;
 use crate::estimate::range::Doubt;
 use crate::estimate::{UPLOAD_FROM_TOKENS, placement};
 use crate::print::{count, percent};
@@ -12,13 +13,14 @@ pub fn assumptions(settings: &Settings, setup: &Setup) -> Vec<String> {
     let Some((model, machine)) = setup.hardware() else { return Vec::new() };
     let software = &setup.software;
     let mut said: Vec<String> = borrowed_shape(model).into_iter().collect();
-    if software.runtime == Runtime::Simple {
+    if software.engine() == Engine::Simple {
         said.push(ON_PAPER.into());
         return said;
     }
-    let offloads = software.sends_any_to_ram(model) && placement::can_offload(machine, software);
+    let offloads =
+        Placement::new(model, machine, software).ram.is_some() && machine.has_system_ram();
     let is_ram_given = settings.has(Key::Ram) && settings.has(Key::RamBandwidth);
-    if (offloads || machine.cards[0].is_system_ram) && !is_ram_given {
+    if deciding_keys(setup).contains(&Key::Ram) && !is_ram_given {
         said.push(system_ram(&machine.ram));
     }
     if offloads {
@@ -32,10 +34,51 @@ pub fn assumptions(settings: &Settings, setup: &Setup) -> Vec<String> {
     if machine.link.kind == LinkKind::Fabric && machine.count() / machine.nodes > 8.0 {
         said.push(ONE_FABRIC.into());
     }
-    if machine.cards[0].memory.is_some() && machine.usable.is_none() {
-        said.push(format!("{} Buffers are estimated.", usable_memory(&machine.cards[0])));
+    said.extend(typed_link(settings, machine));
+    if software.chunk.is_none()
+        && software.spec().grows_chunk
+        && setup.chunk() > software.runtime.chunk(0.0)
+    {
+        let (runtime, chunk) = (software.runtime.name(), count(setup.chunk()));
+        said.push(format!("With memory to spare, {runtime} prefills {chunk} tokens a chunk."));
+    }
+    if machine.memory().is_some() && machine.usable.is_none() {
+        said.push(format!("{} Buffers are estimated.", usable_memory(machine.main_card())));
     }
     said
+}
+
+/// The keys whose assumed values decide this answer.
+pub(super) fn deciding_keys(setup: &Setup) -> Vec<Key> {
+    let Some((model, machine)) = setup.hardware() else { return Vec::new() };
+    let software = &setup.software;
+    let mut keys = Vec::new();
+    if software.engine() == Engine::Simple {
+        return keys;
+    }
+    let offloads =
+        machine.has_system_ram() && Placement::new(model, machine, software).ram.is_some();
+    if offloads || machine.main_card().is_system_ram {
+        keys.extend([Key::Ram, Key::RamBandwidth]);
+    }
+    if machine.nodes > 1.0 {
+        keys.push(Key::Link);
+    }
+    if software.draft > 0.0 {
+        keys.push(Key::Accept);
+    }
+    keys
+}
+
+/// A typed rate also decides what kind of link it is, and so its latency.
+fn typed_link(settings: &Settings, machine: &Machine) -> Option<String> {
+    if !settings.has(Key::Link) || machine.count() == 1.0 || machine.link.kind != LinkKind::Fabric {
+        return None;
+    }
+    let own = machine.preset().and_then(|device| device.link);
+    (own != Some(machine.link)).then(|| {
+        "No PCIe slot passes 64 GB/s, so this link is taken to be a bridge such as NVLink, which also answers sooner.".into()
+    })
 }
 
 const ON_PAPER: &str =
@@ -76,7 +119,7 @@ fn short_prefill(setup: &Setup) -> Option<String> {
 }
 
 fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
-    let card = &machine.cards[0];
+    let card = machine.main_card();
     Some(match doubt {
         Doubt::Wrapper => "This runtime has no measured runs, and borrows llama.cpp’s".into(),
         Doubt::Pairing => "This runtime has no measured runs on this backend".into(),
@@ -94,7 +137,8 @@ fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
             count(machine.link.gbs)
         ),
         Doubt::Speculation => format!(
-            "Speculation is taken to use a built-in draft head, with {} accepted",
+            "Speculation is taken to use {}, with {} of its guesses accepted",
+            setup.draft_model.as_ref().map_or("a built-in draft head".into(), Model::title),
             percent(setup.software.accept)
         ),
         Doubt::SparseAttention => {
@@ -108,11 +152,12 @@ fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
 }
 
 fn usable_memory(card: &Card) -> &'static str {
-    match card.backend {
-        Backend::Metal => "macOS is taken to lend the GPU 74% to 84% of its memory, by size.",
+    match card.class {
+        _ if card.is_mac() => "macOS is taken to lend the GPU 74% to 91% of its memory, by size.",
         _ if card.class.is_card() => {
             "This assumes that only the model and the driver use the card."
         }
+        Class::Phone => "The phone’s system is taken to keep a quarter of the memory.",
         _ => "The system is taken to keep a quarter of the memory, up to 6 GB.",
     }
 }

@@ -2,7 +2,7 @@
 
 use super::words::Verdict;
 use crate::advise::compare::{self, Flip, LETTERS, is_one_job, leader};
-use crate::advise::{Obstacle, Outcome, Row, Table, phase_cell};
+use crate::advise::{Obstacle, Outcome, Row, Table, phase_cell, spill};
 use crate::print::{UNKNOWN, count, duration, list, rough};
 use crate::setup::Setup;
 
@@ -43,9 +43,14 @@ impl<'a> Comparison<'a> {
             }
             (Some(first), Some(second)) => self.duel(first, second),
         };
-        let all_fit = self.outcomes.iter().all(|outcome| outcome.can_run() == Some(true));
+        let fits = |it: &&Outcome| it.can_run() == Some(true) && !it.setup.software.is_spilled;
         let mut rest: Vec<String> = caveat.into_iter().collect();
-        rest.extend(all_fit.then(|| "Each fits in its memory.".into()));
+        rest.extend(self.outcomes.iter().all(fits).then(|| "Each fits in its memory.".into()));
+        for (place, setup) in self.setups.iter().enumerate() {
+            if setup.software.is_spilled {
+                rest.push(format!("{} runs with {}.", self.name(place), spill::describe(setup)));
+            }
+        }
         rest.extend(self.dropouts());
         (headline, rest.join(" "))
     }

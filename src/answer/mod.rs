@@ -108,7 +108,7 @@ impl Answer {
         let found = match settings.view() {
             View::Find => find::hardware(settings, &catalog.devices),
             View::Models => find::models(settings, &catalog.models),
-            View::Quants => return vec![find::quants(settings, self.first().setup())],
+            View::Quants => return vec![find::quants(settings, &self.first().as_asked().setup)],
             _ => return Vec::new(),
         };
         vec![found.matches, found.near_misses]
@@ -119,8 +119,11 @@ impl Answer {
     }
 }
 
-/// The warnings and then the assumptions, as plain sentences.
+/// Any refusal, the warnings and then the assumptions, as plain sentences.
 pub fn notices(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Vec<String> {
     let warnings = warnings(settings, setup, estimate).into_iter().map(|warning| warning.text);
-    warnings.chain(assumptions(settings, setup)).collect()
+    let refusal = setup.refusal().map(|refusal| {
+        format!("{} would refuse this: {}.", setup.software.runtime.name(), refusal.describe(setup))
+    });
+    refusal.into_iter().chain(warnings).chain(assumptions(settings, setup)).collect()
 }

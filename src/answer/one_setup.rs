@@ -1,5 +1,6 @@
 //! All that is said about one setup.
 
+use super::assumptions::deciding_keys;
 use super::timeline::Timeline;
 use super::words::Verdict;
 use super::{Warning, assumptions, notices, verdict, warnings};
@@ -8,19 +9,21 @@ use crate::advise::fixes::{self, Fix};
 use crate::advise::job::Conversation;
 use crate::advise::{Obstacle, Outcome, Table, bandwidths, flags, phase_cell, speed_cell};
 use crate::estimate::{Estimate, Phase, Step};
-use crate::scenario::{Key, Settings};
+use crate::scenario::{Changes, Key, Settings};
 use crate::setup::Setup;
 use crate::units::Speed;
 
+/// It speaks of the run that really happens, which is the spilled one where that gets further.
 #[derive(Clone, Debug)]
 pub struct SetupAnswer {
     settings: Settings,
-    outcome: Outcome,
+    as_asked: Outcome,
+    spilled: Option<(Outcome, Changes)>,
 }
 
 impl SetupAnswer {
-    pub(super) fn new(settings: Settings, outcome: Outcome) -> Self {
-        Self { settings, outcome }
+    pub(super) fn new(settings: Settings, as_asked: Outcome) -> Self {
+        Self { settings, spilled: as_asked.spilled(), as_asked }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -28,21 +31,45 @@ impl SetupAnswer {
     }
 
     pub fn setup(&self) -> &Setup {
-        &self.outcome.setup
+        &self.outcome().setup
     }
 
     /// Of the first request.
     pub fn estimate(&self) -> &Estimate {
-        &self.outcome.estimate
+        &self.outcome().estimate
     }
 
     /// Of the whole job.
     pub fn outcome(&self) -> &Outcome {
-        &self.outcome
+        match self.spilled() {
+            Some(spilled) if spilled.outlasts(&self.as_asked) => spilled,
+            _ => &self.as_asked,
+        }
+    }
+
+    /// With all of the model where the keys put it.
+    pub fn as_asked(&self) -> &Outcome {
+        &self.as_asked
+    }
+
+    /// With part of it moved to RAM by the runtime, whether or not RAM holds that.
+    pub fn spilled(&self) -> Option<&Outcome> {
+        self.spilled.as_ref().map(|(outcome, _)| outcome)
+    }
+
+    /// The keys that would place the model as the runtime has.
+    pub fn spill(&self) -> Option<&Changes> {
+        self.spilled.as_ref().map(|(_, changes)| changes)
     }
 
     pub fn obstacle(&self) -> Option<Obstacle> {
-        self.outcome.obstacle
+        self.outcome().obstacle
+    }
+
+    /// The keys that decide this answer though most people leave them at a guess, to be offered
+    /// beside it. They stay in the list once they are typed.
+    pub fn deciding_keys(&self) -> Vec<Key> {
+        deciding_keys(&self.spilled().unwrap_or(&self.as_asked).setup)
     }
 
     pub fn title(&self) -> String {
@@ -50,7 +77,10 @@ impl SetupAnswer {
     }
 
     pub fn verdict(&self) -> Verdict {
-        verdict::of(&self.outcome)
+        match self.spilled() {
+            Some(spilled) => verdict::with_spill(&self.as_asked, spilled),
+            None => verdict::of(&self.as_asked),
+        }
     }
 
     /// A phase's speed, with as many digits as it deserves.
@@ -65,12 +95,12 @@ impl SetupAnswer {
 
     /// Where the whole job's time goes. `None` where it cannot be done.
     pub fn timeline(&self) -> Option<Timeline> {
-        Timeline::of(&self.outcome)
+        Timeline::of(self.outcome())
     }
 
-    /// Changes that would let it do the whole job. There are none where nothing is in the way.
+    /// Changes that would let it do the whole job with no spill. There are none where it does.
     pub fn fixes(&self) -> Vec<Fix> {
-        fixes::all(&self.settings, self.setup())
+        fixes::all(&self.settings, &self.as_asked.setup)
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
@@ -92,9 +122,13 @@ impl SetupAnswer {
 
     /// `None` until a price is given.
     pub fn cost(&self) -> Option<Cost> {
+        self.cost_of(self.outcome())
+    }
+
+    pub(super) fn cost_of(&self, outcome: &Outcome) -> Option<Cost> {
         let prices = [Key::Price, Key::Electricity, Key::ApiInput, Key::ApiOutput];
         let is_priced = prices.into_iter().any(|key| self.settings.has(key));
-        is_priced.then(|| Cost::of(&self.settings, &self.outcome))
+        is_priced.then(|| Cost::of(&self.settings, outcome))
     }
 
     pub fn cost_table(&self) -> Table {
@@ -103,11 +137,11 @@ impl SetupAnswer {
 
     /// `None` unless it is a chat of several turns that can be timed.
     pub fn turns(&self) -> Option<Table> {
-        self.outcome.jobs().conversation.as_ref().map(Conversation::table)
+        self.outcome().jobs().conversation.as_ref().map(Conversation::table)
     }
 
     pub fn bandwidths(&self) -> Table {
-        bandwidths::table(&self.settings, self.setup())
+        bandwidths::table(&self.settings, &self.as_asked.setup)
     }
 
     /// Every term of the first request's estimate.

@@ -8,19 +8,40 @@ use super::json::Figures;
 use super::{Answer, SetupAnswer, words};
 use crate::advise::cost::Cost;
 use crate::advise::job::Jobs;
-use crate::advise::{Obstacle, Table, charts};
-use crate::estimate::Step;
+use crate::advise::{Obstacle, Outcome, Table, charts};
+use crate::estimate::{Footprint, Step};
+use crate::setup::Software;
 
 #[derive(Serialize)]
 struct Whole {
     #[serde(flatten)]
-    first: OneSetup,
+    first: Asked,
     query: String,
     /// The setups of `b.`, `c.` and `d.`.
-    others: Vec<OneSetup>,
+    others: Vec<Asked>,
     comparison: Option<Comparison>,
     tables: Vec<Table>,
     working: Vec<Step>,
+}
+
+/// The figures are those of the model where the keys put it. The sentences are about what happens.
+#[derive(Serialize)]
+struct Asked {
+    #[serde(flatten)]
+    run: OneSetup,
+    fixes: Vec<String>,
+    spilled: Option<Spilled>,
+}
+
+#[derive(Serialize)]
+struct Spilled {
+    #[serde(flatten)]
+    run: OneSetup,
+    keys: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ngl: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cpumoe: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -31,9 +52,12 @@ struct OneSetup {
     obstacle: Option<&'static str>,
     #[serde(flatten)]
     figures: Figures,
+    tight: bool,
+    gpu_bytes: Option<f64>,
+    gpu_reading_bytes: Option<f64>,
+    kv_capacity_tokens: Option<f64>,
     crossover_prompt: Option<f64>,
     notices: Vec<String>,
-    fixes: Vec<String>,
     job: Option<Job>,
     cost: Option<Cost>,
     command: Option<String>,
@@ -58,12 +82,12 @@ struct Job {
 impl Answer {
     /// All of it, for a serializer. `notices` are those about reading the question, and lead.
     pub fn json(&self, notices: &[String]) -> impl Serialize + use<> {
-        let mut first = OneSetup::new(self.first());
-        first.notices.splice(0..0, notices.iter().cloned());
+        let mut first = Asked::new(self.first());
+        first.run.notices.splice(0..0, notices.iter().cloned());
         Whole {
             first,
             query: self.query(),
-            others: self.setups[1..].iter().map(OneSetup::new).collect(),
+            others: self.setups[1..].iter().map(Asked::new).collect(),
             comparison: self.comparison().map(|all| Comparison {
                 verdict: words::joined(all.verdict()),
                 flip_prompt: all.flip().map(|flip| flip.prompt),
@@ -74,19 +98,42 @@ impl Answer {
     }
 }
 
-impl OneSetup {
+impl Asked {
     fn new(answer: &SetupAnswer) -> Self {
+        let spilled = answer.spilled().zip(answer.spill()).map(|(outcome, changes)| {
+            let Software { gpu_layers, cpu_moe, .. } = outcome.setup.software;
+            Spilled {
+                run: OneSetup::new(answer, outcome),
+                keys: changes.query(),
+                ngl: gpu_layers,
+                cpumoe: (cpu_moe > 0.0).then_some(cpu_moe),
+            }
+        });
+        Self {
+            run: OneSetup::new(answer, answer.as_asked()),
+            fixes: answer.fixes().iter().map(ToString::to_string).collect(),
+            spilled,
+        }
+    }
+}
+
+impl OneSetup {
+    fn new(answer: &SetupAnswer, outcome: &Outcome) -> Self {
+        let footprint = Footprint::new(&outcome.setup);
         Self {
             setup: answer.title(),
             verdict: words::joined(answer.verdict()),
-            can_run: answer.outcome().can_run(),
-            obstacle: answer.obstacle().map(Obstacle::id),
-            figures: Figures::new(answer.setup(), answer.estimate()),
-            crossover_prompt: charts::crossover(answer.setup()),
+            can_run: outcome.can_run(),
+            obstacle: outcome.obstacle.map(Obstacle::id),
+            figures: Figures::new(&outcome.setup, &outcome.estimate),
+            tight: outcome.is_tight(),
+            gpu_bytes: footprint.map(|it| it.allocated.0.round()),
+            gpu_reading_bytes: footprint.map(|it| it.reading.0.round()),
+            kv_capacity_tokens: footprint.and_then(|it| it.kv_capacity),
+            crossover_prompt: charts::crossover(&outcome.setup),
             notices: answer.notices(),
-            fixes: answer.fixes().iter().map(ToString::to_string).collect(),
-            job: Job::new(answer.outcome().jobs()),
-            cost: answer.cost(),
+            job: Job::new(outcome.jobs()),
+            cost: answer.cost_of(outcome),
             command: answer.command(),
         }
     }

@@ -1,10 +1,39 @@
 //! The verdict on one setup's whole job.
 
 use super::words::{self, Verdict};
-use crate::advise::{Obstacle, Outcome};
-use crate::print::{count, counted, tokens};
+use crate::advise::{Obstacle, Outcome, phase_cell, spill};
+use crate::print::{count, counted, duration, tokens};
 
 pub(crate) fn of(outcome: &Outcome) -> Verdict {
+    let (headline, rest) = on_the_work(outcome);
+    (headline, if outcome.is_tight() { rest + " The fit is tight." } else { rest })
+}
+
+/// Where the model does not fit as asked, and the runtime moves part of it to RAM.
+pub(super) fn with_spill(as_asked: &Outcome, spilled: &Outcome) -> Verdict {
+    let Outcome { setup, estimate, .. } = spilled;
+    let (runtime, moved) = (setup.software.runtime.name(), spill::describe(setup));
+    let shortfall = |run: &Outcome| run.memory().as_ref().map(words::shortfall).unwrap_or_default();
+    if !spilled.outlasts(as_asked) {
+        let (headline, rest) = of(as_asked);
+        return (headline, format!("{rest} Nor does it fit with {moved}. {}", shortfall(spilled)));
+    }
+    let shortfall = shortfall(as_asked);
+    let (false, Some(decode)) = (setup.work.is_job(), estimate.writing) else {
+        let (headline, rest) = of(spilled);
+        return (headline, format!("{shortfall} So {runtime} runs it with {moved}. {rest}"));
+    };
+    let each = if setup.work.batch > 1.0 { " for each chat" } else { "" };
+    let wait = estimate
+        .first_token
+        .map(|wait| format!(" The first token comes after {}.", duration(wait)));
+    (
+        format!("Runs with {moved}, at {} tok/s{each}.", phase_cell(setup, Some(decode)).text()),
+        format!("{shortfall} So {runtime} moves that part by itself.{}", wait.unwrap_or_default()),
+    )
+}
+
+fn on_the_work(outcome: &Outcome) -> Verdict {
     let Outcome { setup, estimate, .. } = outcome;
     if let Some(obstacle) = outcome.obstacle.filter(|_| !outcome.starts()) {
         return cannot_start(outcome, obstacle);

@@ -168,6 +168,9 @@ pub fn room(setup: &Setup, room: Room) -> String {
         Some(tokens) => format!("A chat fits up to {} tokens.", print::count(tokens)),
         None => "Memory does not limit a chat’s length.".into(),
     };
+    if setup.is_serial() {
+        return longest + " Chats run one at a time.";
+    }
     let most = room.chats.map(|chats| {
         format!(" At this length there is room for {} at once.", print::counted(chats, "chat"))
     });

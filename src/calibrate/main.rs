@@ -1,6 +1,7 @@
 //! Fits the constants to the measurements, scores them on unseen devices, and publishes both.
 
 mod fit;
+mod memory;
 mod priors;
 mod publish;
 mod runs;
@@ -24,6 +25,9 @@ struct Options {
     /// Write nothing, and fail if what is published is stale
     #[arg(long)]
     check: bool,
+    /// Fit the overheads of memory, and leave the speeds as they are
+    #[arg(long)]
+    memory: bool,
     /// Write nothing, and list each run's error when unseen and when fitted
     #[arg(long)]
     residuals: bool,
@@ -34,6 +38,14 @@ struct Options {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let options = Options::parse();
+    if !options.residuals && options.deal.is_none() {
+        for file in memory::files()? {
+            if options.check { file.check()? } else { file.write()? }
+        }
+    }
+    if options.memory {
+        return Ok(());
+    }
     let priors = Priors::read(&fs::read_to_string("data/priors.json")?)?;
     let timings = measurements("data/measurements.json")?;
     let runs =

@@ -10,8 +10,8 @@ use tokenpace::evidence::{Accuracy, Score, Scores};
 use tokenpace::print::percent;
 
 pub struct File {
-    path: &'static str,
-    text: String,
+    pub path: &'static str,
+    pub text: String,
 }
 
 pub fn files(constants: &Constants, accuracy: &Accuracy) -> Result<Vec<File>, Box<dyn Error>> {
@@ -56,7 +56,7 @@ fn one_entry_a_line(value: &impl Serialize) -> serde_json::Result<String> {
 }
 
 /// The page at `path`, with new text between its two markers.
-fn with_figures(path: &'static str, figures: &str) -> Result<File, Box<dyn Error>> {
+pub fn with_figures(path: &'static str, figures: &str) -> Result<File, Box<dyn Error>> {
     const MARKER: &str = "<!-- make calibrate -->\n";
     let page = fs::read_to_string(path)?;
     let [before, _, after] = page.split(MARKER).collect::<Vec<_>>()[..] else {

@@ -67,8 +67,17 @@ fn write_setup(out: &mut Formatter, answer: &SetupAnswer) -> fmt::Result {
     }));
     lines.extend([
         ("Longest chat", room.and_then(|room| room.context).map(|most| count(most) + " tokens")),
-        ("Largest batch", room.and_then(|room| room.chats).map(count)),
-        ("Run it with", answer.command()),
+        (
+            "Largest batch",
+            room.and_then(|room| room.chats).map(|most| {
+                if answer.setup().is_serial() && most > 0.0 {
+                    "1, and the rest queue".into()
+                } else {
+                    count(most)
+                }
+            }),
+        ),
+        ("Run it with", answer.command().map(|lines| lines.replace('\n', &format!("\n{:16}", "")))),
     ]);
     lines.extend(answer.fixes().iter().map(|fix| ("Would work", Some(fix.to_string()))));
     lines.extend(answer.notices().into_iter().map(|notice| ("Note", Some(notice))));

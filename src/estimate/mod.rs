@@ -14,7 +14,7 @@ mod working;
 
 pub(crate) use calibrated::UPLOAD_FROM_TOKENS;
 pub use constants::Constants;
-pub use memory::{Memory, Pool, Room, largest};
+pub use memory::{Footprint, Memory, Overheads, Pool, Room, largest};
 pub use spent::Spent;
 pub use working::{Printed, Step, Topic};
 

@@ -25,34 +25,46 @@ impl<'a> Placement<'a> {
         let ram = offloaded(model, machine, software);
         let (layers, experts, head) = ram
             .map_or((1.0, 1.0, 1.0), |ram| (1.0 - ram.layers, 1.0 - ram.experts, 1.0 - ram.head));
-        // llama.cpp deals layers out by memory. A tensor split gives every device the same.
-        let weight = |card: &Card| match (machine.split, card.memory) {
-            (Split::Layer, Some(memory)) => card.count * memory.0,
-            _ => card.count,
-        };
-        let total: f64 = machine.cards.iter().map(weight).sum();
         let holding = |card| {
-            let share = weight(card) / total;
+            let share = share(machine, card);
             Holding { card, layers: layers * share, experts: experts * share, head: head * share }
         };
         Self { devices: machine.cards.iter().map(holding).collect(), ram }
     }
 }
 
-/// Whether the runtime and the machine have anywhere to offload to.
+/// The share of all that is on the devices which falls to those of one kind.
+pub(super) fn share(machine: &Machine, card: &Card) -> f64 {
+    // llama.cpp deals layers out by memory. A tensor split gives every device the same.
+    let weight = |card: &Card| match (machine.split, card.memory) {
+        (Split::Layer, Some(memory)) => card.count * memory.0,
+        _ => card.count,
+    };
+    weight(card) / machine.cards.iter().map(weight).sum::<f64>()
+}
+
+/// Whether the runtime and the machine have a CPU to leave part of the model to.
 pub fn can_offload(machine: &Machine, software: &Software) -> bool {
-    software.engine() == Engine::Gguf && machine.has_system_ram()
+    software.engine() == Engine::Gguf && (machine.has_system_ram() || machine.is_unified())
 }
 
 fn offloaded<'a>(model: &Model, machine: &'a Machine, software: &Software) -> Option<Holding<'a>> {
     let depth = model.shape.layers;
-    // The output layer counts as one, and goes to the GPU first.
     let on_gpu = software.gpu_layers.unwrap_or(f64::INFINITY);
-    let layers = 1.0 - ((on_gpu - 1.0) / depth).clamp(0.0, 1.0);
-    let head = if on_gpu == 0.0 { 1.0 } else { 0.0 };
-    let experts = model.shape.experts.map_or(0.0, |_| (software.cpu_moe / depth).min(1.0));
+    // The output layer counts as one. It goes to the GPU first, and in older builds last.
+    let has_head = on_gpu > if software.is_before(2026.0) { depth } else { 0.0 };
+    let head = if has_head { 0.0 } else { 1.0 };
+    let layers = 1.0 - ((on_gpu - (1.0 - head)) / depth).clamp(0.0, 1.0);
+    // `cpumoe` counts from the first layer, whether or not that has experts.
+    let experts = model.shape.experts.map_or(0.0, |_| expert_share(model, software.cpu_moe));
     let holding = Holding { card: &machine.ram, layers, experts: experts.max(layers), head };
-    (can_offload(machine, software) && holding.experts > 0.0).then_some(holding)
+    (can_offload(machine, software) && holding.experts + head > 0.0).then_some(holding)
+}
+
+/// The share of the experts that lies in this many of the first layers.
+pub(crate) fn expert_share(model: &Model, layers: f64) -> f64 {
+    let dense = model.shape.design.leading_dense_layers;
+    ((layers - dense) / (model.shape.layers - dense).max(1.0)).clamp(0.0, 1.0)
 }
 
 impl Holding<'_> {
@@ -81,8 +93,19 @@ impl Holding<'_> {
 
 /// llama.cpp reads lookup tables of more than 4 GiB from disk, a few rows at a time.
 pub fn left_on_disk(model: &Model, software: &Software) -> Bytes {
-    let lookup = model.shape.lookup * model.bits.embedding / 8.0;
+    let lookup = (model.shape.lookup - model.unread) * model.bits.embedding / 8.0;
     Bytes(if software.engine() == Engine::Gguf && lookup > 4.0 * GIB { lookup } else { 0.0 })
+}
+
+/// The same on this machine. An integrated GPU other than Apple's loads them whole, unless it is
+/// given a flag that only llama.cpp's own command line takes.
+pub(crate) fn on_disk(model: &Model, machine: &Machine, software: &Software) -> Bytes {
+    let is_loaded_whole = loads_tables_whole(machine) && software.spec().is_wrapper;
+    if is_loaded_whole { Bytes(0.0) } else { left_on_disk(model, software) }
+}
+
+pub(crate) fn loads_tables_whole(machine: &Machine) -> bool {
+    machine.cards.iter().any(|card| card.is_unified() && !card.is_mac())
 }
 
 /// How many times over a cache is stored when each layer is split `ways`: no KV head can be divided.

@@ -1,6 +1,6 @@
 //! One kind of device: a preset with the typed values laid over it, a custom one, or system RAM.
 
-use crate::catalog::{self, Backend, Catalog, Class, Device, Engine, Tflops};
+use crate::catalog::{self, Backend, Catalog, Class, Device, Engine, Spec, Tflops};
 use crate::print;
 use crate::scenario::{Key, Settings};
 use crate::units::{Bandwidth, Bytes, GB, GIB};
@@ -154,7 +154,27 @@ impl Card {
     /// The memory that one such device reports to a runtime.
     pub(crate) fn reported(&self) -> Option<Bytes> {
         let memory = self.memory?;
-        Some(if self.is_mac() { memory * metal_share(memory) } else { memory })
+        if self.is_mac() {
+            return Some(memory * metal_share(memory));
+        }
+        let as_sold = self
+            .preset
+            .filter(|device| !self.is_system_ram && device.memory_gb == [memory.0 / GIB]);
+        Some(as_sold.and_then(|device| device.usable_gib).map_or(memory, |gib| Bytes(gib * GIB)))
+    }
+
+    /// The GiB by which this runtime picks its defaults.
+    pub(super) fn tier_gib(&self, spec: &Spec) -> f64 {
+        let id = self.preset.map_or("", |device| &device.id);
+        if spec.least_tier_on.iter().any(|start| id.starts_with(start)) {
+            return 0.0;
+        }
+        self.reported().unwrap_or_default().0 / GIB
+    }
+
+    /// The chats that a server is ready to run on it by default.
+    pub(crate) fn most_sequences(&self, spec: &Spec) -> f64 {
+        spec.sequences(self.tier_gib(spec)).unwrap_or(1.0)
     }
 
     pub fn fp16(&self) -> f64 {

@@ -1,7 +1,7 @@
 //! What a runtime settles by itself: the chunk, the context, and how many chats run at once.
 
 use super::{Machine, Model, Setup};
-use crate::catalog::{Backend, Engine};
+use crate::catalog::{Allocator, Backend, Engine};
 use crate::units::{Bytes, GIB};
 
 /// The chunks that Ollama grows to: from what context, the share of memory that the model may
@@ -26,7 +26,14 @@ impl Setup {
     pub fn is_serial(&self) -> bool {
         let Some((model, _)) = self.hardware() else { return false };
         let cannot_batch = model.kv_quant.1 < 16.0 || self.software.draft > 0.0;
-        self.software.engine() == Engine::Mlx && cannot_batch
+        (self.software.engine() == Engine::Mlx && cannot_batch)
+            || self.software.spec().serial_families.contains(&&*model.shape.design.family)
+    }
+
+    /// Whether each kind of layer gets a fixed share of the cache, as SGLang's prefix cache needs.
+    /// Work that keeps nothing cached can do without.
+    pub fn has_fixed_pools(&self) -> bool {
+        self.software.spec().allocator == Allocator::Pooled && self.work.cached > 0.0
     }
 
     /// The context that the runtime sets aside for a chat if it is given none, whatever the work.
@@ -54,11 +61,7 @@ impl Setup {
         }
         let spec = self.software.spec();
         let Some((model, machine)) = self.hardware() else { return spec.chunk(0.0) };
-        let card = machine.main_card();
-        let id = card.preset.map_or("", |device| &device.id);
-        let gets_least = spec.least_chunk_on.iter().any(|start| id.starts_with(start));
-        let memory = if gets_least { None } else { card.reported() };
-        let usual = spec.chunk(memory.unwrap_or_default().0 / GIB);
+        let usual = spec.chunk(machine.main_card().tier_gib(spec));
         if spec.grows_chunk {
             return self.grown_chunk(model, machine, tokens, chats).unwrap_or(usual);
         }

@@ -19,6 +19,8 @@ pub struct Model {
     pub bits: Bits,
     /// Whether typed bits stand in for the quant's, which then no longer describes it.
     has_typed_bits: bool,
+    /// The part of the shape’s tables that a typed active count made up: really weights of layers.
+    pub(crate) unread: f64,
     pub kv_quant: KvQuant,
 }
 
@@ -63,7 +65,7 @@ impl Model {
             }
             _ => preset.insert(catalog::by_id(&catalog.models, OPENING_EXAMPLE)).shape.clone(),
         };
-        resize(&mut shape, params, active)?;
+        let unread = resize(&mut shape, params, active)?;
         reshape(&mut shape, settings);
         let cache_keys = [Key::Layers, Key::KvHeads, Key::HeadDim, Key::Kv];
         if engine == Engine::Simple
@@ -79,7 +81,7 @@ impl Model {
             (_, Some(stored)) => catalog::by_id(&catalog.quants, &stored.quant),
             _ => catalog::by_id(&catalog.quants, Self::usual_quant(preset, engine)),
         };
-        let ruled = quant.bits(&shape, engine);
+        let ruled = quant.bits(&Shape { lookup: shape.lookup - unread, ..shape.clone() }, engine);
         let bits = preset.map_or(ruled, |preset| preset.as_published(ruled, quant, engine));
         let own_bits = stored.filter(|stored| stored.quant == quant.id).map(|stored| stored.bits);
         let kv_quant =
@@ -95,6 +97,7 @@ impl Model {
             kv_quant: kv_quant.unwrap_or(KV_QUANTS[0]),
             preset,
             borrowed_from,
+            unread,
             shape,
             quant,
         };
@@ -177,6 +180,10 @@ impl Model {
     }
 
     fn rescale(&mut self, settings: &Settings) {
+        if self.unread > 0.0 {
+            let Bits { body, embedding, .. } = self.bits;
+            self.bits.embedding += (body - embedding) * self.unread / self.shape.tables();
+        }
         let from_size = settings.number(Key::Size).map(|size| size * GB / self.weights().0);
         let from_bits = settings.number(Key::Bits).map(|bits| bits / self.mean_bits());
         self.bits = self.bits.scaled(from_size.or(from_bits).unwrap_or(1.0));

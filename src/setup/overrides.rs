@@ -7,8 +7,9 @@ use crate::scenario::{Key, Problem, Settings};
 /// A model that leaves more than this share of its weights idle is taken to have experts.
 pub const MOST_IDLE_WHEN_DENSE: f64 = 0.25;
 
-/// Scales the make-up to the typed total, and then to the typed active count.
-pub fn resize(shape: &mut Shape, params: Option<f64>, active: Option<f64>) -> Result<(), Problem> {
+/// Scales the make-up to the typed total, and then to the typed active count. Returns the weights
+/// of a dense model that are left unread, which the shape counts among its tables.
+pub fn resize(shape: &mut Shape, params: Option<f64>, active: Option<f64>) -> Result<f64, Problem> {
     if let Some(params) = params {
         let factor = params / shape.params;
         (shape.params, shape.embedding, shape.lookup) =
@@ -16,7 +17,7 @@ pub fn resize(shape: &mut Shape, params: Option<f64>, active: Option<f64>) -> Re
         shape.experts =
             shape.experts.map(|experts| Experts { params: experts.params * factor, ..experts });
     }
-    let Some(active) = active else { return Ok(()) };
+    let Some(active) = active else { return Ok(0.0) };
     // The form shows four figures, and typing those back must not be an error.
     if active > shape.params && active > print::round_to(shape.params / 1e9, 4) * 1e9 {
         let (active, total) = (print::count(active / 1e9), print::count(shape.params / 1e9));
@@ -25,8 +26,9 @@ pub fn resize(shape: &mut Shape, params: Option<f64>, active: Option<f64>) -> Re
             format!("{active} B is more than the model’s {total} B in all"),
         ));
     }
+    let tables = shape.tables();
     activate(shape, active.min(shape.params));
-    Ok(())
+    Ok((shape.tables() - tables).max(0.0))
 }
 
 /// Scales every active part alike. What is left idle is tables first, and then unused experts.
@@ -36,9 +38,12 @@ fn activate(shape: &mut Shape, active: f64) {
     let mut tables = shape.tables().min(idle);
     // In a typical mixture about half of the active weights are routed, among 128 experts.
     let routed = shape.experts.map_or(shape.body() / 2.0, Experts::active) * factor;
+    let whole_head = shape.embedding.min(active / 2.0);
     shape.embedding *= factor;
     if shape.experts.is_none() && idle - tables <= shape.params * MOST_IDLE_WHEN_DENSE {
         tables = idle;
+        // The head is stored wider than the layers, so shrinking it would free memory.
+        shape.embedding = shape.embedding.max(whole_head);
     } else {
         let params = idle - tables + routed;
         let typical =

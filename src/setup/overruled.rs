@@ -105,6 +105,9 @@ impl Found<'_> {
                 "the rule of thumb leaves it out",
             );
         }
+        if setup.software.ctx.is_none() {
+            self.overrule(&[Key::Ctx], "this runtime’s cache grows as the chat does");
+        }
         if setup.software.draft == 0.0 {
             self.overrule(&[Key::DraftModel, Key::Accept], "no guesses are made");
         }

@@ -28,6 +28,8 @@ pub enum Refusal {
     ContextPastLimit,
 }
 
+const NO_TENSOR_SPLIT: [&str; 5] =
+    ["minimaxm2", "nemotronh", "nemotronhmoe", "granitehybrid", "granitemoehybrid"];
 /// MLX quantises a cache only from this token on.
 const MLX_QUANTISES_FROM: f64 = 5000.0;
 
@@ -45,8 +47,6 @@ impl Setup {
         let spec = self.software.spec();
         let is_server = spec.engine == Engine::Server;
         let backend = machine.main_card().backend;
-        let is_plain = model.shape.bare_ffn_layers == 0.0
-            && model.shape.caches.iter().all(|cache| cache.kind == CacheKind::Pairs);
         first([
             (
                 Refusal::MixedVendors,
@@ -57,7 +57,7 @@ impl Setup {
             (Refusal::UnevenHeads, is_server && !model.divides_among(machine.ways())),
             (
                 Refusal::TensorSplit,
-                spec.engine == Engine::Gguf && machine.ways() > 1.0 && !is_plain,
+                spec.engine == Engine::Gguf && machine.ways() > 1.0 && !splits_by_tensor(model),
             ),
         ])
     }
@@ -98,8 +98,21 @@ impl Setup {
 
     /// Whether the runtime could speculate with the model's own layers.
     pub fn has_draft_head(&self) -> bool {
-        self.software.spec().runs_draft_heads
+        let lacks_head = self.model.as_ref().is_some_and(|model| {
+            model.shape.design.is_known() && model.shape.design.mtp_layers == 0.0
+        });
+        self.software.spec().runs_draft_heads && !lacks_head
     }
+}
+
+/// Whether llama.cpp has a tensor split for this architecture.
+fn splits_by_tensor(model: &Model) -> bool {
+    let shape = &model.shape;
+    // DeepSeek V2 and its kin, which have MLA, go by many names.
+    let has_mla = shape
+        .main_cache()
+        .is_some_and(|cache| cache.kind == CacheKind::Latent && cache.window.is_none());
+    !has_mla && !NO_TENSOR_SPLIT.contains(&&*shape.design.family)
 }
 
 fn first<const N: usize>(checks: [(Refusal, bool); N]) -> Option<Refusal> {

@@ -1,7 +1,7 @@
 //! The runtime and its options.
 
 use super::Model;
-use crate::catalog::{Engine, Format, Runtime, Spec};
+use crate::catalog::{Engine, Format, Launcher, Runtime, Spec};
 use crate::scenario::{Key, Settings, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub struct Software {
     pub chunk: Option<f64>,
     /// A build from before CUDA graphs and fused kernels became the default.
     pub is_old: bool,
+    /// The year of the build, where it is given.
+    pub build: Option<f64>,
     pub gpu_layers: Option<f64>,
     pub cpu_moe: f64,
     /// Whether the runtime chose those two itself, because the model did not fit.
@@ -49,6 +51,10 @@ impl Software {
         self.spec().engine
     }
 
+    pub(crate) fn is_before(&self, year: f64) -> bool {
+        self.build.is_some_and(|build| build < year)
+    }
+
     /// Whether an offload key is in use, whatever the runtime and the machine make of it.
     pub fn sets_offload(&self) -> bool {
         self.cpu_moe > 0.0 || self.gpu_layers.is_some()
@@ -63,16 +69,19 @@ impl Software {
         let chosen = settings.choice(Key::Runtime);
         let runtime = Runtime::ALL.into_iter().find(|runtime| chosen == Some(runtime.id()));
         let runtime = runtime.unwrap_or(Runtime::LlamaCpp);
+        let takes_ctx =
+            runtime.spec().launcher != Launcher::MlxServer && runtime.engine() != Engine::Simple;
         let usual_guesses = if settings.has(Key::DraftModel) { USUAL_GUESSES } else { 0.0 };
         let draft = settings.number(Key::Draft).unwrap_or(usual_guesses);
         Self {
             runtime,
             has_mlx_file: runtime.spec().on_mlx_files.is_some() && has_mlx_file(settings),
-            ctx: settings.number(Key::Ctx),
+            ctx: if takes_ctx { settings.number(Key::Ctx) } else { None },
             is_spilled: false,
             flash_attention: settings.choice(Key::FlashAttention) != Some("0"),
             chunk: settings.number(Key::Chunk),
             is_old: settings.number(Key::Build).is_some_and(|year| year < FIRST_MODERN_YEAR),
+            build: settings.number(Key::Build),
             gpu_layers: settings.number(Key::GpuLayers),
             cpu_moe: settings.number(Key::CpuMoe).unwrap_or(0.0),
             efficiency: settings.share(Key::Efficiency),

@@ -1,7 +1,7 @@
 //! Charts, fixes, costs and exports.
 
 use tokenpace::advise::cost::Cost;
-use tokenpace::advise::{bandwidths, charts, compare, fixes, flags};
+use tokenpace::advise::{bandwidths, charts, compare, fixes};
 use tokenpace::report::timeline::Timeline;
 use tokenpace::report::{embed, words};
 use tokenpace::units::Seconds;
@@ -56,21 +56,6 @@ fn costs_follow_from_the_typed_prices() {
 }
 
 #[test]
-fn the_flags_match_the_setup() {
-    let command = |query| flags::command(&setup(query)).unwrap();
-    assert_eq!(
-        command(
-            "model=gpt-oss-120b&device=rtx-3090,rtx-3060-12gb&cpumoe=20&batch=2&kvquant=q8_0&ubatch=4096"
-        ),
-        "llama-server -m MODEL-MXFP4.gguf -c 3072 -np 2 -ngl all -fa on -ncmoe 20 -ctk q8_0 -ctv q8_0 -ub 4096 -b 4096 -sm layer -ts 24,12"
-    );
-    assert_eq!(
-        command("runtime=vllm&gpus=4&kvquant=fp8&turns=2"),
-        "vllm serve MODEL --max-model-len 3000 --max-num-seqs 1 --tensor-parallel-size 4 --kv-cache-dtype fp8"
-    );
-}
-
-#[test]
 fn a_users_text_stays_text_in_exports_and_embed_code() {
     let query = "decode=5&label=%3Dcmd|%22a%22+<b>&title=%22><script>&embed=answer";
     let table = compare::table(&setups(query));
@@ -94,7 +79,7 @@ fn play_waits_thinks_and_then_writes() {
 #[test]
 fn offload_that_is_not_needed_is_pointed_out() {
     let is_pointed_out =
-        |model| noticed(&format!("model={model}&ngl=30")).contains("would fit on the card");
+        |model| noticed(&format!("model={model}&ngl=30")).contains("would fit on the GPU");
     assert_eq!(["qwen3-32b", "llama-3.3-70b"].map(is_pointed_out), [true, false]);
 }
 

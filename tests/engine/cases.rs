@@ -56,3 +56,8 @@ fn every_part_of_the_answer_speaks_of_the_whole_job() {
 fn files_are_as_large_as_their_owners_report() {
     check(include_str!("cases/file-sizes.csv"));
 }
+
+#[test]
+fn runtimes_behave_as_their_source_says() {
+    check(include_str!("cases/runtimes.csv"));
+}

@@ -176,8 +176,7 @@ fn borrowed_constants_widen_the_range_and_say_so() {
 fn what_a_runtime_cannot_do_is_noticed() {
     let cases = [
         ("model=llama-3.1-8b&gpus=3&runtime=vllm", "do not divide"),
-        ("device=m4-10c&cpumoe=8", "nowhere to offload"),
-        ("model=llama-3.3-70b", "would spill"),
+        ("device=iphone-15-pro&ngl=8", "nowhere to offload"),
         ("model=phi-4&context=20k", "own limit of 16K"),
         ("device=m4-10c&backend=cuda", "no cuda backend"),
         ("runtime=mlx&device=m4-10c&quant=q4_k_m", "not made for"),

@@ -150,7 +150,10 @@ proptest! {
     #[test]
     fn more_offload_to_slower_ram_never_speeds_writing(query in any_query(), fewer in 0..60_u32, more in 1..20_u32) {
         // An entry card is hardly faster than the usual RAM.
-        let card_gbs = setup(&query).machine.unwrap().cards[0].bandwidth.0 / 1e9;
+        let machine = setup(&query).machine.unwrap();
+        let card_gbs = machine.main_card().bandwidth.0 / 1e9;
+        // A chip's CPU reads the same memory as its GPU, and no slower.
+        prop_assume!(machine.has_system_ram());
         let query = format!("{query}&ngl=&cpumoe=&rambw={:.2}", (card_gbs / 3.0).min(89.6));
         let at = |key, layers| decode(&format!("{query}&{key}={layers}"));
         prop_assert!(at("ngl", fewer) <= at("ngl", fewer + more) * SLACK);

@@ -33,7 +33,8 @@ pub fn names(setups: &[Setup]) -> Vec<String> {
     let setups = entrants(setups);
     let aspects = |setup: &Setup| {
         let (model, machine) = setup.hardware()?;
-        let offload = if setup.software.cpu_moe > 0.0 { "experts in RAM" } else { "" };
+        let is_by_choice = setup.software.cpu_moe > 0.0 && !setup.software.is_spilled;
+        let offload = if is_by_choice { "experts in RAM" } else { "" };
         let runtime = setup.software.runtime.name();
         Some([
             machine.title(),

@@ -23,8 +23,10 @@ pub struct Spec {
 
     /// The default chunk, by the memory of one device.
     chunks: Tiers,
-    /// Devices that get the least chunk whatever their memory, by how their ids begin.
-    pub least_chunk_on: &'static [&'static str],
+    /// The chats that it sizes its sampler for, by the same.
+    sequences: Tiers,
+    /// Devices that get the least of both whatever their memory, by how their ids begin.
+    pub least_tier_on: &'static [&'static str],
     /// Whether it enlarges the chunk for a long context, while memory is plentiful.
     pub grows_chunk: bool,
     /// Whether a pass holds at most a chunk of tokens, so that it must cover every chat.
@@ -35,6 +37,8 @@ pub struct Spec {
     pub default_chats: Option<f64>,
     /// Whether it leaves further cards idle while the model fits on one.
     pub prefers_one_card: bool,
+    /// Whether it loads a model’s vision tower unasked.
+    pub loads_vision: bool,
 
     /// The most chats that it can be told to serve at once.
     pub slots: Option<f64>,
@@ -98,12 +102,14 @@ const LLAMA_CPP: Spec = Spec {
     allocator: Allocator::Slots,
     spill: Spill::ExpertsFirst,
     chunks: &[(0.0, 512.0)],
-    least_chunk_on: &[],
+    sequences: &[],
+    least_tier_on: &[],
     grows_chunk: false,
     chunk_caps_batch: false,
     contexts: &[],
     default_chats: None,
     prefers_one_card: false,
+    loads_vision: false,
     slots: Some(256.0),
     serial_families: &[],
     lacks_caches: &["fp8"],
@@ -119,15 +125,16 @@ const OLLAMA: Spec = Spec {
     contexts: &[(0.0, 4096.0), (23.0, 32_768.0), (47.0, 262_144.0)],
     default_chats: Some(1.0),
     prefers_one_card: true,
+    loads_vision: true,
     serial_families: &[
         "qwen35",
         "qwen35moe",
         "qwen3next",
         "qwen3vl",
         "qwen3vlmoe",
-        "nemotron_h",
-        "nemotron_h_moe",
-        "nemotron_h_omni",
+        "nemotronh",
+        "nemotronhmoe",
+        "nemotronhomni",
         "lfm2",
         "lfm2moe",
         "mllama",
@@ -174,7 +181,9 @@ const VLLM: Spec = Spec {
     allocator: Allocator::Profiled,
     spill: Spill::Nothing,
     chunks: &[(0.0, 2048.0), (70.0, 8192.0), (160.0, 16_384.0)],
-    least_chunk_on: &["a100", "dgx-spark"],
+    sequences: &[(0.0, 256.0), (70.0, 1024.0)],
+    least_tier_on: &["a100", "dgx-spark"],
+    loads_vision: true,
     chunk_caps_batch: true,
     slots: None,
     lacks_caches: &["q8_0", "q5_1", "q5_0", "q4_1", "q4_0", "iq4_nl"],
@@ -185,7 +194,7 @@ const SGLANG: Spec = Spec {
     launcher: Launcher::Sglang,
     allocator: Allocator::Pooled,
     chunks: &[(0.0, 2048.0), (20.0, 4096.0), (60.0, 8192.0), (160.0, 16_384.0)],
-    least_chunk_on: &[],
+    least_tier_on: &[],
     chunk_caps_batch: false,
     ..VLLM
 };
@@ -225,6 +234,10 @@ impl Runtime {
 impl Spec {
     pub(crate) fn chunk(&self, memory_gib: f64) -> f64 {
         tier(self.chunks, memory_gib).unwrap_or(self.chunks[0].1)
+    }
+
+    pub(crate) fn sequences(&self, memory_gib: f64) -> Option<f64> {
+        tier(self.sequences, memory_gib)
     }
 
     /// `None` where it sizes the context to what fits, or to the chat.

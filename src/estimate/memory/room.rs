@@ -1,0 +1,68 @@
+//! The most that fits.
+
+use super::planner::{Load, Planner};
+use super::{Memory, Overheads};
+use crate::setup::Setup;
+use crate::units::Bytes;
+
+/// The most that fits.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Room {
+    /// The longest chat, up to the model's own limit. `None` where nothing limits it.
+    pub context: Option<f64>,
+    /// Where the runtime takes one chat at a time, any number can queue: as many as a link can ask.
+    pub chats: Option<f64>,
+}
+
+const ENDLESS: f64 = 1e12;
+const LONGEST_QUEUE: f64 = 1e6;
+
+impl Room {
+    /// `None` where the memory is unknown.
+    pub fn new(setup: &Setup) -> Option<Self> {
+        let planner = known_planner(setup)?;
+        let fits = |chats| planner.memory(Load { chats, ..planner.load() }).fits() == Some(true);
+        let chats = if setup.is_serial() {
+            largest(1.0, fits) * LONGEST_QUEUE
+        } else {
+            largest(ENDLESS, fits)
+        };
+        let context = longest(&planner, &|memory| memory.fits() == Some(true));
+        let bounded = |most: f64| (most < ENDLESS).then_some(most);
+        Some(Self { context: bounded(context), chats: bounded(chats) })
+    }
+
+    /// The longest chat that leaves this much free on each device, and is not tight.
+    pub(crate) fn context_leaving(setup: &Setup, spare: Bytes) -> Option<f64> {
+        let holds = |memory: &Memory| {
+            memory.fits() == Some(true) && memory.devices_leave(spare) && !memory.is_tight()
+        };
+        Some(longest(&known_planner(setup)?, &holds))
+    }
+}
+
+fn known_planner(setup: &Setup) -> Option<Planner<'_>> {
+    setup.machine.as_ref()?.memory()?;
+    Planner::new(setup, Overheads::bundled())
+}
+
+/// Whatever `ctx` says, since this is the most that it could say.
+fn longest(planner: &Planner, holds: &dyn Fn(&Memory) -> bool) -> f64 {
+    let limit = planner.model.shape.max_context.unwrap_or(ENDLESS);
+    let chats = planner.load().chats;
+    largest(limit, |tokens| holds(&planner.memory(Load { tokens, ctx: tokens, chats })))
+}
+
+/// The largest whole number up to `limit` that `holds`, or 0.
+pub fn largest(limit: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    if holds(limit) {
+        return limit;
+    }
+    let (mut low, mut high) = (0.0_f64, limit);
+    while high - low > 1.0 {
+        // The geometric middle finds a small answer in a large range in fewer steps.
+        let middle = (low.max(1.0) * high).sqrt().floor().max(low + 1.0);
+        if holds(middle) { low = middle } else { high = middle }
+    }
+    low
+}
