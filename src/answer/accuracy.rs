@@ -1,184 +1,211 @@
 //! The published runs and the error on them, as tables and sentences.
 
-use super::words;
 use crate::advise::{Row, Table};
 use crate::catalog::fold;
 use crate::evidence::{Accuracy, Credit, Evidence, Measure, Measurement, Score, Scores};
 use crate::print::{count, counted, grouped, list, percent, precise, tokens};
+use crate::scenario::Hardware;
 use crate::setup::Setup;
+use crate::table::Cell;
 
-/// The median errors that a family must keep under, for writing and reading, not to be called weak.
-const WEAK_FROM: [f64; 2] = [0.12, 0.2];
+/// The median errors, for decode and prefill, from which a group of runs is called weak.
+const WEAK_FROM: [f64; 2] = [0.15, 0.25];
 
 impl Evidence {
     /// The headline, and how it was arrived at.
     pub fn summary(&self) -> (String, String) {
-        let Accuracy { unseen, rule_of_thumb, .. } = &self.accuracy;
-        let median =
-            |score: Option<Score>| score.map(|score| error(score.median)).unwrap_or_default();
-        let inside = |score: Option<Score>| {
-            score.and_then(|score| score.inside).map(percent).unwrap_or_default()
+        let Accuracy { home, benchmarks, rule_of_thumb, .. } = &self.accuracy;
+        let medians = |scores: &Scores| {
+            [scores.writing, scores.reading].map(|score| Cell::from(score.map(median)).text())
         };
+        let ([decode, prefill], [on_paper, prefill_on_paper]) =
+            (medians(home), medians(rule_of_thumb));
+        let [lab_decode, lab_prefill] = medians(benchmarks);
+        let [decode_inside, prefill_inside] =
+            [home.writing, home.reading].map(|score| inside(score).text());
         let headline = format!(
-            "The median error is {} for writing and {} for reading.",
-            median(unseen.writing),
-            median(unseen.reading)
+            "On machines that it has not seen, the median error is {decode} for decode and \
+             {prefill} for prefill."
         );
         let method = format!(
-            "That is over {} published runs, each predicted with its device left out of the fit. {} of writing speeds and {} of reading speeds lay inside the likely range. The rule of thumb is off by {} and {}. Another {} runs time whole requests.",
-            unseen.phase_runs(),
-            inside(unseen.writing),
-            inside(unseen.reading),
-            median(rule_of_thumb.writing),
-            median(rule_of_thumb.reading),
-            self.runs.len() - unseen.phase_runs(),
+            "That is over {} runs by {} owners at home, each predicted with all its owner’s runs \
+             left out of the fit. {decode_inside} of decode speeds and {prefill_inside} of prefill \
+             speeds lay inside the likely range. The rule of thumb is off by {on_paper} and \
+             {prefill_on_paper}. On {} more runs from benchmark suites and scoreboards, the error \
+             is {lab_decode} and {lab_prefill}.",
+            count(home.phase_runs() as f64),
+            home.owners,
+            count(benchmarks.phase_runs() as f64),
         );
         (headline, method)
     }
 
-    /// Measured and predicted speeds.
+    /// Measured and predicted decode speeds.
     pub fn writing_speeds(&self) -> Vec<(f64, f64)> {
-        self.speeds(|measure, _, value| (measure == Measure::Decode).then_some(value))
+        self.speeds(&self.matching(""))[0].clone()
     }
 
-    /// The same for reading. A time to the first token counts as the prompt's length over it.
+    /// The same for prefill.
     pub fn reading_speeds(&self) -> Vec<(f64, f64)> {
-        self.speeds(|measure, setup, value| match measure {
-            Measure::Prefill => Some(value),
-            Measure::FirstToken => Some(setup.work.prompt / value),
-            _ => None,
-        })
+        self.speeds(&self.matching(""))[1].clone()
     }
 
-    fn speeds(&self, as_speed: fn(Measure, &Setup, f64) -> Option<f64>) -> Vec<(f64, f64)> {
-        let runs = self.runs.iter().zip(&self.accuracy.predicted);
-        runs.filter_map(|((run, setup), predicted)| {
-            as_speed(run.measure, setup, run.measured()).zip(as_speed(
-                run.measure,
-                setup,
-                f64::from(*predicted),
-            ))
-        })
-        .collect()
+    /// Measured and predicted speeds of those of these runs that are scored, for decode and for
+    /// prefill. A time to the first token counts as the prompt's length over it.
+    pub fn speeds(&self, places: &[usize]) -> [Vec<(f64, f64)>; 2] {
+        let (mut decode, mut prefill) = (Vec::new(), Vec::new());
+        for &place in places {
+            let (run, setup) = &self.runs[place];
+            let (measured, predicted, prompt) =
+                (run.measured(), self.predicted(place), setup.work.prompt);
+            match run.measure {
+                _ if run.flag.is_some() => {}
+                Measure::Decode => decode.push((measured, predicted)),
+                Measure::Prefill => prefill.push((measured, predicted)),
+                Measure::FirstToken => prefill.push((prompt / measured, prompt / predicted)),
+                Measure::Total | Measure::Speedup => {}
+            }
+        }
+        [decode, prefill]
+    }
+
+    /// The error on unseen owners, with a row for each class in the order of `Hardware::ALL`.
+    pub fn classes(&self) -> Table {
+        errors("Error by class of machine", "Machine", self.accuracy.classes.iter())
     }
 
     pub fn families(&self) -> Table {
-        let Accuracy { unseen, fitted, rule_of_thumb, families, .. } = &self.accuracy;
-        let cells = |score: Option<Score>| match score {
-            Some(score) => [count(score.runs as f64), error(score.median), percent(score.p90)],
-            None => ["0".into(), words::UNKNOWN.into(), words::UNKNOWN.into()],
-        };
-        let row = |scores: &Scores| {
-            Row::new(
-                [&[scores.name.clone()][..], &cells(scores.writing), &cells(scores.reading)]
-                    .concat(),
-            )
-        };
-        let rows = families.iter().chain([unseen, fitted, rule_of_thumb]).map(row).collect();
-        Table::new(
-            "Error by family",
-            &[
-                "Family",
-                "Writing runs",
-                "Median",
-                "90th percentile",
-                "Reading runs",
-                "Median",
-                "90th percentile",
-            ],
-            rows,
-        )
+        let Accuracy { home, benchmarks, fitted, rule_of_thumb, families, .. } = &self.accuracy;
+        let rows = families.iter().chain([home, benchmarks, fitted, rule_of_thumb]);
+        errors("Error by runtime", "Runs of", rows)
+    }
+
+    pub fn weak_classes(&self) -> String {
+        weak(&self.accuracy.classes)
     }
 
     pub fn weak_families(&self) -> String {
-        let weak = |score: fn(&Scores) -> Option<Score>, from: f64| {
-            let families = self
-                .accuracy
-                .families
-                .iter()
-                .filter(|family| score(family).is_some_and(|score| score.median > from));
-            list(&families.map(|family| family.name.clone()).collect::<Vec<_>>())
-        };
-        let [writing, reading] = WEAK_FROM;
-        format!(
-            "Writing is off by more than {} for {}. Reading is off by more than {} for {}.",
-            percent(writing),
-            weak(|scores| scores.writing, writing),
-            percent(reading),
-            weak(|scores| scores.reading, reading),
-        )
+        weak(&self.accuracy.families)
     }
 
-    /// The places of the runs whose setup or source holds every word of `text`.
+    /// The places of the runs whose setup, source or flag holds every word of `text`.
     pub fn matching(&self, text: &str) -> Vec<usize> {
-        let wanted: Vec<String> = text.split(' ').map(fold).collect();
-        let matches = |(run, setup): &(Measurement, Setup)| {
-            let known = fold(&format!("{} {} {}", setup.describe(), run.query, run.source));
-            wanted.iter().all(|word| known.contains(word))
-        };
-        (0..self.runs.len())
-            .filter(|place| text.is_empty() || matches(&self.runs[*place]))
-            .collect()
+        self.filtered(text, None)
     }
 
-    /// These runs, each beside what was predicted for it with its device left out of the fit.
-    pub fn table(&self, title: &str, places: &[usize]) -> Table {
-        let row = |&place: &usize| {
-            let ((run, setup), predicted) =
-                (&self.runs[place], f64::from(self.accuracy.predicted[place]));
-            let credit = self.credits.iter().find(|credit| credit.id == run.source);
-            let miss = predicted / run.measured() - 1.0;
-            let cells = vec![
-                setup.describe(),
-                format!(
-                    "{}, {}{}",
-                    run.measure.name(),
-                    conditions(setup),
-                    run.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default()
-                ),
-                format!("{} {}", precise(run.measured()), run.measure.unit()),
-                format!("{}{}", if miss < -0.005 { "−" } else { "+" }, percent(miss.abs())),
-                credit.map_or(&run.source, |credit| &credit.measured_by).clone(),
-            ];
-            let links = [
-                Some((0, format!("?{}", run.query))),
-                credit.map(|credit| (4, credit.url.clone())),
-            ];
-            Row { links: links.into_iter().flatten().collect(), ..Row::new(cells) }
+    /// The same, within one class of machine if one is given.
+    pub fn filtered(&self, text: &str, class: Option<Hardware>) -> Vec<usize> {
+        let wanted: Vec<String> = text.split_whitespace().map(fold).collect();
+        let matches = |(run, setup): &(Measurement, Setup)| {
+            if class.is_some() && Hardware::of(setup) != class {
+                return false;
+            }
+            if wanted.is_empty() {
+                return true;
+            }
+            let known = [&setup.describe(), &timed(run, setup), &run.query, &run.source];
+            let known = known.map(|text| fold(text));
+            wanted.iter().all(|word| known.iter().any(|text| text.contains(word)))
         };
-        Table::new(
-            title,
-            &["Setup", "Timed", "Measured", "Our error", "Measured by"],
-            places.iter().map(row).collect(),
-        )
+        (0..self.runs.len()).filter(|place| matches(&self.runs[*place])).collect()
+    }
+
+    /// These runs, each beside what was predicted for it with its owner left out of the fit.
+    pub fn table(&self, title: &str, places: &[usize]) -> Table {
+        let columns = ["Setup", "Timed", "Measured", "Our estimate", "Our error", "Measured by"];
+        Table::new(title, &columns, places.iter().map(|place| self.row(*place)).collect())
+    }
+
+    fn row(&self, place: usize) -> Row {
+        let ((run, setup), predicted) = (&self.runs[place], self.predicted(place));
+        let credit = self.credits.iter().find(|credit| credit.id == run.source);
+        let unit = run.measure.unit();
+        let figure = |value| Cell::number(value, unit, format!("{} {unit}", precise(value)));
+        let miss = predicted / run.measured() - 1.0;
+        let sign = if miss < -0.005 { "−" } else { "+" };
+        let error = match run.flag {
+            Some(_) => "not scored".into(),
+            None => Cell::number(miss * 100.0, "%", format!("{sign}{}", percent(miss.abs()))),
+        };
+        let mut row = Row::of(vec![
+            setup.describe().into(),
+            timed(run, setup).into(),
+            figure(run.measured()),
+            figure(predicted),
+            error,
+            credit.map_or(&run.source, |credit| &credit.measured_by).as_str().into(),
+        ]);
+        row.links.push((0, format!("?{}", run.query)));
+        row.links.extend(credit.map(|credit| (5, credit.url.clone())));
+        row
+    }
+
+    fn predicted(&self, place: usize) -> f64 {
+        self.accuracy.predicted[place].into()
     }
 
     pub fn sources(&self) -> Table {
         let row = |credit: &Credit| {
             let runs = self.runs.iter().filter(|(run, _)| run.source == credit.id).count();
-            let cells = vec![credit.measured_by.clone(), count(runs as f64), credit.caveat.clone()];
-            Row { links: vec![(0, credit.url.clone())], ..Row::new(cells) }
+            let (name, caveat) = (credit.measured_by.as_str(), credit.caveat.as_str());
+            let cells = vec![name.into(), Cell::count(runs as f64, ""), caveat.into()];
+            Row { links: vec![(0, credit.url.clone())], ..Row::of(cells) }
         };
-        Table::new(
-            "Sources",
-            &["Measured by", "Runs", "Bear in mind"],
-            self.credits.iter().map(row).collect(),
-        )
+        let rows = self.credits.iter().map(row).collect();
+        Table::new("Sources", &["Measured by", "Runs", "Bear in mind"], rows)
     }
 }
 
-fn error(share: f64) -> String {
-    grouped(share * 100.0, 1) + "%"
+fn errors<'a>(title: &str, of: &'static str, rows: impl Iterator<Item = &'a Scores>) -> Table {
+    let row = |scores: &Scores| {
+        Row::of(vec![
+            scores.name.as_str().into(),
+            Cell::count(scores.owners as f64, ""),
+            Cell::count(scores.phase_runs() as f64, ""),
+            scores.writing.map(median).into(),
+            inside(scores.writing),
+            scores.reading.map(median).into(),
+            inside(scores.reading),
+        ])
+    };
+    let columns = [of, "Owners", "Runs", "Decode error", "In range", "Prefill error", "In range"];
+    Table::new(title, &columns, rows.map(row).collect())
 }
 
-fn conditions(setup: &Setup) -> String {
+fn median(score: Score) -> Cell {
+    Cell::number(score.median * 100.0, "%", grouped(score.median * 100.0, 1) + "%")
+}
+
+fn inside(score: Option<Score>) -> Cell {
+    let share = score.and_then(|score| score.inside);
+    share.map(|share| Cell::number(share * 100.0, "%", percent(share))).into()
+}
+
+fn weak(groups: &[Scores]) -> String {
+    let sentence = |phase: &str, score: fn(&Scores) -> Option<Score>, from: f64| {
+        let is_weak = |group: &&Scores| score(group).is_some_and(|score| score.median > from);
+        let quoted = |group: &Scores| format!("“{}”", group.name);
+        let names: Vec<String> = groups.iter().filter(is_weak).map(quoted).collect();
+        let whom = if names.is_empty() { "none".into() } else { list(&names) };
+        format!("{phase} is off by more than {} for {whom}.", percent(from))
+    };
+    let decode = sentence("Decode", |scores| scores.writing, WEAK_FROM[0]);
+    format!("{decode} {}", sentence("Prefill", |scores| scores.reading, WEAK_FROM[1]))
+}
+
+/// "Decode, 8K tokens, CUDA (one repetition). Flagged: power cap".
+fn timed(run: &Measurement, setup: &Setup) -> String {
     let (work, software) = (&setup.work, &setup.software);
     let parts = [
+        Some(run.measure.name().into()),
         Some(format!("{} tokens", tokens(work.end()))),
         (work.batch > 1.0).then(|| counted(work.batch, "chat")),
-        software.sets_offload().then(|| "part in RAM".into()),
-        setup.machine.as_ref().map(|machine| machine.cards[0].backend.name().into()),
+        (Hardware::of(setup) == Some(Hardware::PartInRam)).then(|| "part in RAM".into()),
+        setup.machine.as_ref().map(|machine| machine.main_card().backend.name().into()),
         software.is_old.then(|| "old build".into()),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    let conditions = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+    let note = run.note.as_ref().map(|note| format!(" ({note})"));
+    let flag = run.flag.as_ref().map(|flag| format!(". Flagged: {flag}"));
+    conditions + &note.unwrap_or_default() + &flag.unwrap_or_default()
 }

@@ -121,9 +121,9 @@ fn short_prefill(setup: &Setup) -> Option<String> {
 fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
     let card = machine.main_card();
     Some(match doubt {
-        Doubt::Wrapper => "This runtime has no measured runs, and borrows llama.cpp’s".into(),
+        Doubt::Wrapper => "This runtime bundles a build of another, which may be months old".into(),
         Doubt::Pairing => "This runtime has no measured runs on this backend".into(),
-        Doubt::Phone => "Phones have no measured runs, and slow down as they heat up".into(),
+        Doubt::Phone => "Phones have few measured runs, and slow down as they heat up".into(),
         Doubt::BorrowedCompute => {
             format!("Compute is not known, and is taken to be {} TFLOPS", count(card.fp16()))
         }
@@ -133,7 +133,7 @@ fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
         // `borrowed_shape` has said so.
         Doubt::CustomModel => return None,
         Doubt::Network => format!(
-            "No run across machines was measured. The network is taken to carry {} GB/s",
+            "Few runs across machines were measured. The network is taken to carry {} GB/s",
             count(machine.link.gbs)
         ),
         Doubt::Speculation => format!(
@@ -145,9 +145,14 @@ fn cause(doubt: Doubt, setup: &Setup, machine: &Machine) -> Option<String> {
             "The runtime is taken to have kernels for sparse attention".into()
         }
         Doubt::PackedCache => {
-            "Unpacking the quantised cache is taken to cost nothing, which is hopeful".into()
+            "Unpacking a quantised cache costs far more in some builds than in others".into()
         }
-        Doubt::TensorSplit => "This runtime’s tensor split has no measured runs".into(),
+        Doubt::TensorSplit => "This runtime’s tensor split has few measured runs".into(),
+        Doubt::NewFamily => {
+            "No published run measures this architecture, and a new one often starts at half speed"
+                .into()
+        }
+        Doubt::Spill => "The runtime may put other parts in RAM than these".into(),
     })
 }
 

@@ -5,6 +5,10 @@ use tokenpace::estimate::Constants;
 use tokenpace::estimate::constants::{Constant, Term, Traits};
 use tokenpace::print::round_to;
 
+/// How far a factor is expected to lie from 1, in natural-log units. Shares vary less than costs.
+const FACTOR_SPREAD: f64 = 0.5;
+const SHARE_FACTOR_SPREAD: f64 = 0.2;
+
 /// A row of `data/priors.json`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -15,23 +19,36 @@ struct Prior {
     /// How far, in natural-log units, a scope is expected to lie from the one around it.
     spread: f64,
     /// One constant is fitted for each. The empty scope fits every setup.
-    scopes: Vec<Traits>,
+    scopes: Vec<Scope>,
+    /// One factor is fitted for each. They cut across the scopes.
+    #[serde(default)]
+    factors: Vec<Traits>,
     /// Values for scopes that no run measures, and that must not inherit a fitted one.
     #[serde(default)]
     assumed: Vec<(Traits, f64)>,
 }
 
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Scope {
+    Nested(Traits),
+    /// Hardware so unlike the rest that it has a start of its own.
+    Apart(Traits, f64),
+}
+
 /// A constant to be fitted. Its coordinate is its logarithm or, for a share, its logit, so that no
 /// time can go negative and no efficiency above 1.
 pub struct Unknown {
-    pub term: Term,
-    pub scope: Traits,
+    term: Term,
+    scope: Traits,
+    is_factor: bool,
     pub start: f64,
     pub spread: f64,
     /// The unknown that this one is pulled towards. Without one, it is pulled towards `start`.
     pub parent: Option<usize>,
 }
 
+#[derive(Default)]
 pub struct Priors {
     pub unknowns: Vec<Unknown>,
     fixed: Vec<Constant>,
@@ -40,66 +57,65 @@ pub struct Priors {
 
 impl Priors {
     pub fn read(json: &str) -> serde_json::Result<Self> {
-        let mut priors = Self { unknowns: Vec::new(), fixed: Vec::new(), assumed: Vec::new() };
-        for Prior { term, start, spread, scopes, assumed } in
-            serde_json::from_str::<Vec<Prior>>(json)?
-        {
-            if !scopes.contains(&Traits::default()) {
-                priors.fixed.push(Constant { term, scope: Traits::default(), value: start });
-            }
-            priors.assumed.extend(assumed.into_iter().map(|(scope, value)| Constant {
-                term,
-                scope,
-                value,
-            }));
-            for scope in scopes {
-                let surrounds = |other: &Unknown| other.term == term && scope.has(other.scope);
-                let parent = priors.unknowns.iter().rposition(surrounds);
-                priors.unknowns.push(Unknown {
-                    term,
-                    scope,
-                    start: coordinate(term, start),
-                    spread,
-                    parent,
-                });
-            }
+        let mut priors = Self::default();
+        for prior in serde_json::from_str::<Vec<Prior>>(json)? {
+            priors.add(prior);
         }
         Ok(priors)
     }
 
-    pub fn constants(&self, coordinates: &[f64]) -> Constants {
-        let fitted = self.unknowns.iter().zip(coordinates).map(|(unknown, coordinate)| Constant {
-            term: unknown.term,
-            scope: unknown.scope,
-            value: value(unknown.term, *coordinate),
-        });
-        Constants {
-            constants: self
-                .fixed
-                .iter()
-                .copied()
-                .chain(fitted)
-                .chain(self.assumed.iter().copied())
-                .collect(),
-            spreads: Vec::new(),
+    fn add(&mut self, Prior { term, start, spread, scopes, factors, assumed }: Prior) {
+        let everywhere = Traits::default();
+        let has_root = matches!(scopes.first(), Some(Scope::Nested(root)) if *root == everywhere);
+        if !has_root && start > 0.0 {
+            self.fixed.push(Constant { term, scope: everywhere, value: start });
         }
+        for scope in scopes {
+            let (scope, start, parent) = match scope {
+                Scope::Apart(scope, own) => (scope, coordinate(term, own), None),
+                Scope::Nested(scope) => {
+                    let surrounds = |other: &Unknown| other.term == term && scope.has(other.scope);
+                    let parent = self.unknowns.iter().rposition(surrounds);
+                    let inherited = parent.map(|parent| self.unknowns[parent].start);
+                    (scope, inherited.unwrap_or_else(|| coordinate(term, start)), parent)
+                }
+            };
+            self.unknowns.push(Unknown { term, scope, is_factor: false, start, spread, parent });
+        }
+        let spread = if term.is_share() { SHARE_FACTOR_SPREAD } else { FACTOR_SPREAD };
+        let factor =
+            |scope| Unknown { term, scope, is_factor: true, start: 0.0, spread, parent: None };
+        self.unknowns.extend(factors.into_iter().map(factor));
+        let constant = |(scope, value)| Constant { term, scope, value };
+        self.assumed.extend(assumed.into_iter().map(constant));
+    }
+
+    pub fn starts(&self) -> Vec<f64> {
+        self.unknowns.iter().map(|unknown| unknown.start).collect()
+    }
+
+    pub fn constants(&self, coordinates: &[f64]) -> Constants {
+        let (mut constants, mut factors) = (self.fixed.clone(), Vec::new());
+        for (&Unknown { term, scope, is_factor, .. }, at) in self.unknowns.iter().zip(coordinates) {
+            let is_logit = term.is_share() && !is_factor;
+            let value = if is_logit { 1.0 / (1.0 + (-at).exp()) } else { at.exp() };
+            let list = if is_factor { &mut factors } else { &mut constants };
+            list.push(Constant { term, scope, value });
+        }
+        constants.extend(&self.assumed);
+        Constants { constants, factors, spreads: Vec::new(), measured_families: Vec::new() }
     }
 
     /// With the three figures that are published.
     pub fn rounded(&self, coordinates: &[f64]) -> Constants {
         let mut rounded = self.constants(coordinates);
-        rounded
-            .constants
-            .iter_mut()
-            .for_each(|constant| constant.value = round_to(constant.value, 3));
+        for constant in rounded.constants.iter_mut().chain(&mut rounded.factors) {
+            constant.value = round_to(constant.value, 3);
+        }
         rounded
     }
 }
 
 fn coordinate(term: Term, value: f64) -> f64 {
     if term.is_share() { (value / (1.0 - value)).ln() } else { value.ln() }
-}
-
-fn value(term: Term, coordinate: f64) -> f64 {
-    if term.is_share() { 1.0 / (1.0 + (-coordinate).exp()) } else { coordinate.exp() }
 }

@@ -19,7 +19,7 @@ pub fn files(constants: &Constants, accuracy: &Accuracy) -> Result<Vec<File>, Bo
         File { path: "data/constants.json", text: one_entry_a_line(constants)? },
         File { path: "data/accuracy.json", text: one_entry_a_line(accuracy)? },
         with_figures("README.md", &headline(accuracy))?,
-        with_figures("docs/method.md", &tables(accuracy))?,
+        with_figures("docs/accuracy.md", &tables(accuracy))?,
     ])
 }
 
@@ -65,37 +65,45 @@ pub fn with_figures(path: &'static str, figures: &str) -> Result<File, Box<dyn E
     Ok(File { path, text: [before, figures, after].join(MARKER) })
 }
 
-fn headline(accuracy: &Accuracy) -> String {
+fn headline(Accuracy { home, rule_of_thumb, .. }: &Accuracy) -> String {
     let median = |score: Option<Score>| {
         score.map_or_else(String::new, |score| format!("{:.1}%", score.median * 100.0))
     };
     format!(
-        "On devices left out of the fit, the median error is **{} for writing** and **{} for reading**, over {}\npublished runs. The rule of thumb is off by {} and {}.\n",
-        median(accuracy.unseen.writing),
-        median(accuracy.unseen.reading),
-        accuracy.unseen.phase_runs(),
-        median(accuracy.rule_of_thumb.writing),
-        median(accuracy.rule_of_thumb.reading),
+        "For owners left out of the fit, the median error is **{} for decode** and **{} for prefill**, over {}\nruns by {} people on their own machines. The rule of thumb is off by {} and {}.\n",
+        median(home.writing),
+        median(home.reading),
+        home.phase_runs(),
+        home.owners,
+        median(rule_of_thumb.writing),
+        median(rule_of_thumb.reading),
     )
 }
 
 pub fn tables(accuracy: &Accuracy) -> String {
+    let Accuracy { constants, home, benchmarks, unseen, fitted, rule_of_thumb, .. } = accuracy;
+    [
+        format!("{constants} constants are fitted.\n"),
+        table("Runs", [home, benchmarks, unseen, fitted, rule_of_thumb]),
+        table("Machine", &accuracy.classes),
+        table("Runtime", &accuracy.families),
+    ]
+    .join("\n")
+}
+
+fn table<'a>(heading: &str, rows: impl IntoIterator<Item = &'a Scores>) -> String {
     let cell = |score: Option<Score>| {
         let Some(Score { runs, median, p90, inside }) = score else { return "–".into() };
         let inside =
             inside.map_or_else(String::new, |share| format!(", {} inside", percent(share)));
         format!("{:.1}% / {} ({runs}{inside})", median * 100.0, percent(p90))
     };
-    let mut text = format!("{} constants are fitted.\n\n", accuracy.constants);
-    text +=
-        "| | Writing | Reading | Whole request | Speculation |\n| --- | --- | --- | --- | --- |\n";
-    for scores in [&accuracy.unseen, &accuracy.fitted, &accuracy.rule_of_thumb]
-        .into_iter()
-        .chain(&accuracy.families)
-    {
-        let Scores { name, writing, reading, whole_request, speculation } = scores;
+    let mut text =
+        format!("| {heading} | Owners | Decode | Prefill | Whole request | Speculation |\n");
+    text += "| --- | --- | --- | --- | --- | --- |\n";
+    for Scores { name, owners, writing, reading, whole_request, speculation } in rows {
         let cells = [*writing, *reading, *whole_request, *speculation].map(cell);
-        let _ = writeln!(text, "| {name} | {} |", cells.join(" | "));
+        let _ = writeln!(text, "| {name} | {owners} | {} |", cells.join(" | "));
     }
     text
 }

@@ -1,32 +1,37 @@
-//! The measurements, ready to be fitted: each with its setup, its weight and its fold.
+//! The measurements, ready to be fitted: each with its setup, its owner, its weight and its fold.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::error::Error;
 
-use tokenpace::estimate::constants::Traits;
-use tokenpace::estimate::{Constants, traits};
-use tokenpace::evidence::Measurement;
+use tokenpace::estimate::Constants;
+use tokenpace::evidence::{Credit, Measurement};
 use tokenpace::setup::Setup;
 
-pub const FOLDS: usize = 5;
+pub const FOLDS: usize = 10;
+/// An owner's runs share their quirks, so each counts for less the more there are: their number to
+/// this power. At −1, a thorough sweep would count no more than a single figure.
+const WEIGHT_POWER: f64 = -0.3;
 
+#[derive(Clone)]
 pub struct Run {
     pub measurement: Measurement,
     pub setup: Setup,
-    pub traits: Traits,
+    pub owner: String,
+    pub at_home: bool,
     pub weight: f64,
-    /// All the runs of a device share a fold.
+    /// All the runs of an owner share a fold.
     pub fold: usize,
 }
 
 impl Run {
-    pub fn predicted(&self, constants: &Constants) -> f64 {
-        self.measurement.measure.predict(&self.setup, constants).unwrap_or(f64::NAN)
+    /// A flagged run is listed, and neither fitted nor scored.
+    pub fn counts(&self) -> bool {
+        self.measurement.flag.is_none()
     }
 
-    /// A run with offload also has a CPU in it, so any constant may matter.
-    pub fn may_depend_on(&self, scope: Traits) -> bool {
-        self.traits.has(scope) || self.setup.software.sets_offload()
+    pub fn predicted(&self, constants: &Constants) -> f64 {
+        self.measurement.measure.predict(&self.setup, constants).unwrap_or(f64::NAN)
     }
 
     /// The logarithm of predicted over measured.
@@ -35,50 +40,40 @@ impl Run {
     }
 }
 
-/// Devices are dealt into the folds in the order of their ids or, given a `deal`, of a hash.
+/// Owners are dealt into the folds from the largest down, so that no fold takes much of the
+/// evidence away. A `deal` shuffles those of about the same size.
 pub fn prepare(
     measurements: Vec<Measurement>,
+    credits: &[Credit],
     deal: Option<u64>,
 ) -> Result<Vec<Run>, Box<dyn Error>> {
-    let setups = measurements.iter().map(Measurement::setup).collect::<Result<Vec<_>, _>>()?;
-    let devices: Vec<&str> = setups.iter().map(device).collect();
-    let mut order: Vec<&str> =
-        devices.iter().copied().collect::<BTreeSet<_>>().into_iter().collect();
-    if let Some(seed) = deal {
-        order.sort_by_key(|id| {
-            id.bytes().fold(seed, |hash, byte| {
-                (hash ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-            })
-        });
+    let (mut runs, mut counts) = (Vec::new(), BTreeMap::<&str, f64>::new());
+    for measurement in measurements {
+        let credit = credits.iter().find(|credit| credit.id == measurement.source);
+        let credit = credit.ok_or_else(|| format!("{} has no credit", measurement.source))?;
+        let setup = measurement.setup().map_err(|why| format!("{}: {why}", measurement.query))?;
+        *counts.entry(credit.owner()).or_default() += f64::from(measurement.flag.is_none());
+        let (owner, at_home) = (credit.owner().into(), credit.at_home);
+        runs.push(Run { measurement, setup, owner, at_home, weight: 0.0, fold: 0 });
     }
-    let folds: Vec<usize> = devices
-        .iter()
-        .map(|device| order.iter().take_while(|id| *id != device).count() % FOLDS)
-        .collect();
+    counts.retain(|_, count| *count > 0.0);
 
-    // Runs from one source, and more so from one of its machines, share their quirks. Each counts
-    // for less the more of them there are.
-    let weight = |(run, device): (&Measurement, &&str)| {
-        let same_source =
-            || measurements.iter().zip(&devices).filter(|(other, _)| other.source == run.source);
-        let same_machine = same_source().filter(|(_, other)| *other == device).count();
-        ((same_source().count() * same_machine) as f64).powf(-0.25)
-    };
-    let weights: Vec<f64> = measurements.iter().zip(&devices).map(weight).collect();
-    let mean = weights.iter().sum::<f64>() / weights.len() as f64;
-    let parts = measurements.into_iter().zip(setups).zip(weights).zip(folds);
-    Ok(parts
-        .map(|(((measurement, setup), weight), fold)| Run {
-            measurement,
-            traits: traits::family(&setup),
-            setup,
-            weight: weight / mean,
-            fold,
-        })
-        .collect())
+    let mut order: Vec<&str> = counts.keys().copied().collect();
+    order.sort_by_key(|owner| {
+        let count = counts[owner] as u64;
+        Reverse(deal.map_or((count, 0), |seed| (count.ilog2().into(), hash(seed, owner))))
+    });
+    let mean = counts.values().map(|count| count * count.powf(WEIGHT_POWER)).sum::<f64>()
+        / counts.values().sum::<f64>();
+    for run in &mut runs {
+        let Some(place) = order.iter().position(|owner| *owner == run.owner) else { continue };
+        (run.fold, run.weight) = (place % FOLDS, counts[order[place]].powf(WEIGHT_POWER) / mean);
+    }
+    Ok(runs)
 }
 
-fn device(setup: &Setup) -> &'static str {
-    let preset = setup.machine.as_ref().and_then(|machine| machine.cards[0].preset);
-    preset.map_or("", |device| &device.id)
+fn hash(seed: u64, text: &str) -> u64 {
+    text.bytes().fold(seed, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+    })
 }

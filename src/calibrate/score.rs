@@ -1,14 +1,18 @@
-//! From residuals to the published errors and to the width of the ranges.
+//! From residuals to the published errors.
 
-use tokenpace::estimate::constants::{Spread, Traits};
-use tokenpace::estimate::{Constants, Estimate};
-use tokenpace::evidence::{Measure, Score, Scores};
+use std::collections::BTreeSet;
+use std::error::Error;
+
+use tokenpace::estimate::constants::Traits;
+use tokenpace::estimate::{Constants, Estimate, Phase, traits};
+use tokenpace::evidence::{Accuracy, Measure, Measurement, Score, Scores};
 use tokenpace::print::round_to;
+use tokenpace::scenario::{Choice, Hardware};
 
 use crate::runs::Run;
 
-/// The families that have an error and a range of their own. A run belongs to the last that fits.
-pub const FAMILIES: [(&str, &[&str]); 11] = [
+/// The software that has an error of its own. A run belongs to the last that fits.
+const FAMILIES: [(&str, &[&str]); 12] = [
     ("llama.cpp on CUDA", &["gguf", "cuda"]),
     ("llama.cpp on Metal", &["gguf", "metal"]),
     ("llama.cpp on ROCm", &["gguf", "rocm"]),
@@ -16,64 +20,108 @@ pub const FAMILIES: [(&str, &[&str]); 11] = [
     ("llama.cpp on SYCL", &["gguf", "sycl"]),
     ("llama.cpp on a CPU", &["gguf", "cpu"]),
     ("llama.cpp with offload", &["gguf", "offload"]),
+    ("Ollama", &["ollama"]),
     ("MLX", &["mlx"]),
     ("vLLM", &["vllm"]),
     ("SGLang", &["sglang"]),
     ("TensorRT-LLM", &["tensorrt-llm"]),
 ];
 
-const COVERAGE: f64 = 0.8;
-/// A family with few runs gets a range that is partly this many times the common one's width.
-const THIN_EVIDENCE_WIDTH: f64 = 1.25;
-/// The runs' worth of weight that the common width has in that mix.
-const COMMON_WEIGHT: f64 = 10.0;
-
 /// A run, with what was predicted for it.
 #[derive(Clone, Copy)]
 pub struct Outcome<'a> {
     pub run: &'a Run,
+    pub class: Option<Hardware>,
     pub predicted: f64,
-    pub is_inside: Option<bool>,
+    /// The estimate of the phase that the run times, with its range.
+    pub phase: Option<Phase>,
 }
 
 impl<'a> Outcome<'a> {
     pub fn new(run: &'a Run, constants: &Constants) -> Self {
-        let (estimate, value) = (Estimate::with(&run.setup, constants), run.measurement.measured());
-        let is_inside = match run.measurement.measure {
-            Measure::Decode => {
-                estimate.writing.map(|phase| (phase.low.0..=phase.high.0).contains(&value))
-            }
-            Measure::Prefill => {
-                estimate.reading.map(|phase| (phase.low.0..=phase.high.0).contains(&value))
-            }
+        let estimate = Estimate::with(&run.setup, constants);
+        let phase = match run.measurement.measure {
+            Measure::Decode => estimate.writing,
+            Measure::Prefill => estimate.reading,
             _ => None,
         };
-        Self { run, predicted: run.predicted(constants), is_inside }
+        Self { run, class: Hardware::of(&run.setup), predicted: run.predicted(constants), phase }
+    }
+
+    pub fn measure(&self) -> Measure {
+        self.run.measurement.measure
     }
 
     pub fn ratio(&self) -> f64 {
         self.predicted / self.run.measurement.measured()
     }
 
-    pub fn family(&self) -> Option<usize> {
-        FAMILIES.iter().rposition(|(_, words)| self.run.traits.has(Traits::of(words)))
+    pub fn is_inside(&self) -> Option<bool> {
+        let Phase { low, high, .. } = self.phase?;
+        Some((low.0..=high.0).contains(&self.run.measurement.measured()))
+    }
+
+    fn family(&self) -> Option<&'static str> {
+        let traits = traits::family(&self.run.setup);
+        FAMILIES.iter().rfind(|(_, words)| traits.has(Traits::of(words))).map(|(name, _)| *name)
     }
 }
 
-pub fn scores(name: &str, outcomes: &[Outcome]) -> Scores {
+pub fn accuracy(
+    constants: usize,
+    unseen: &[Outcome],
+    fitted: &[Outcome],
+) -> Result<Accuracy, Box<dyn Error>> {
+    let at_home = |outcome: &Outcome| outcome.run.at_home;
+    let on_paper = unseen.iter().filter(|outcome| at_home(outcome)).map(by_rule_of_thumb);
+    let on_paper = on_paper.collect::<Result<Vec<_>, _>>()?;
+    let simple: Vec<_> =
+        on_paper.iter().map(|run| Outcome::new(run, Constants::bundled())).collect();
+    let timings = unseen.iter().filter(|outcome| outcome.measure() != Measure::Speedup);
+    Ok(Accuracy {
+        constants,
+        home: scores("Home runs, on unseen owners", unseen, at_home),
+        benchmarks: scores("Benchmarks, on unseen owners", unseen, |outcome| !at_home(outcome)),
+        unseen: scores("All runs, on unseen owners", unseen, |_| true),
+        fitted: scores("All runs, as fitted", fitted, |_| true),
+        rule_of_thumb: scores("Home runs, by the rule of thumb", &simple, |outcome| {
+            outcome.predicted.is_finite()
+        }),
+        classes: Hardware::ALL
+            .iter()
+            .map(|class| scores(class.name(), unseen, |outcome| outcome.class == Some(*class)))
+            .collect(),
+        families: FAMILIES
+            .iter()
+            .map(|(name, _)| scores(name, unseen, |outcome| outcome.family() == Some(name)))
+            .collect(),
+        predicted: timings.map(|outcome| round_to(outcome.predicted, 3) as f32).collect(),
+    })
+}
+
+fn by_rule_of_thumb(&Outcome { run, .. }: &Outcome) -> Result<Run, Box<dyn Error>> {
+    let query = format!("{}&runtime=simple", run.measurement.query);
+    let setup = Measurement { query, ..run.measurement.clone() }.setup()?;
+    Ok(Run { setup, ..run.clone() })
+}
+
+fn scores(name: &str, outcomes: &[Outcome], belongs: impl Fn(&Outcome) -> bool) -> Scores {
+    let outcomes: Vec<&Outcome> =
+        outcomes.iter().filter(|outcome| outcome.run.counts() && belongs(outcome)).collect();
     let of = |wanted: fn(Measure) -> bool| {
-        let chosen: Vec<_> =
-            outcomes.iter().filter(|outcome| wanted(outcome.run.measurement.measure)).collect();
-        let errors: Vec<f64> = chosen.iter().map(|outcome| (outcome.ratio() - 1.0).abs()).collect();
+        let chosen = || outcomes.iter().filter(|outcome| wanted(outcome.measure()));
+        let mut errors: Vec<f64> = chosen().map(|outcome| (outcome.ratio() - 1.0).abs()).collect();
+        errors.sort_by(f64::total_cmp);
         let ranged: Vec<f64> =
-            chosen.iter().filter_map(|outcome| outcome.is_inside).map(f64::from).collect();
+            chosen().filter_map(|outcome| outcome.is_inside()).map(f64::from).collect();
         let inside = (!ranged.is_empty())
             .then(|| round_to(ranged.iter().sum::<f64>() / ranged.len() as f64, 3));
-        let at = |share| quantile(errors.clone(), share).map(|error| round_to(error, 3));
+        let at = |share| quantile(&errors, share).map(|error| round_to(error, 3));
         Some(Score { runs: errors.len(), median: at(0.5)?, p90: at(0.9)?, inside })
     };
     Scores {
         name: name.into(),
+        owners: owners(outcomes.iter().copied()),
         writing: of(|measure| measure == Measure::Decode),
         reading: of(Measure::is_reading),
         whole_request: of(|measure| measure == Measure::Total),
@@ -81,33 +129,12 @@ pub fn scores(name: &str, outcomes: &[Outcome]) -> Scores {
     }
 }
 
-/// The ranges that would have held four in five of these outcomes: a common one, then each family's.
-pub fn spreads(outcomes: &[Outcome]) -> Vec<Spread> {
-    let factor = |wanted: fn(Measure) -> bool, family: Option<usize>| {
-        let misses = |family: Option<usize>| -> Vec<f64> {
-            let of_phase =
-                outcomes.iter().filter(|outcome| wanted(outcome.run.measurement.measure));
-            let of_family =
-                of_phase.filter(|outcome| family.is_none() || outcome.family() == family);
-            of_family.map(|outcome| outcome.ratio().ln().abs()).collect()
-        };
-        let common = quantile(misses(None), COVERAGE).unwrap_or_default() * THIN_EVIDENCE_WIDTH;
-        let own = family.map(|_| misses(family)).unwrap_or_default();
-        let runs = own.len() as f64;
-        let width = quantile(own, COVERAGE).unwrap_or_default() * runs + common * COMMON_WEIGHT;
-        round_to((width / (runs + COMMON_WEIGHT)).exp(), 3)
-    };
-    let spread = |family: Option<usize>| Spread {
-        scope: Traits::of(family.map_or(&[], |family| FAMILIES[family].1)),
-        writing: factor(|measure| measure == Measure::Decode, family),
-        reading: factor(Measure::is_reading, family),
-    };
-    std::iter::once(None).chain((0..FAMILIES.len()).map(Some)).map(spread).collect()
+pub fn owners<'a>(outcomes: impl Iterator<Item = &'a Outcome<'a>>) -> usize {
+    outcomes.map(|outcome| &outcome.run.owner).collect::<BTreeSet<_>>().len()
 }
 
-fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    let place = share * (values.len().checked_sub(1)? as f64);
-    let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
+fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
+    let place = share * (sorted.len().checked_sub(1)? as f64);
+    let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
     Some(below + (above - below) * place.fract())
 }

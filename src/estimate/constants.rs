@@ -20,11 +20,11 @@ macro_rules! terms {
 terms! {
     /// The share of peak bandwidth at which weights stream.
     Bandwidth,
-    /// The same, for the KV cache.
+    /// The share of that at which the KV cache streams.
     CacheBandwidth,
-    /// Scalar operations to unpack one weight, when a few tokens are multiplied one by one.
+    /// Scalar operations to unpack one weight and multiply one token by it.
     Unpack,
-    /// Scalar operations for each weight and each such token.
+    /// Scalar operations for each weight and each further token, when a few go one by one.
     VectorOps,
     /// The share of the matrix units' peak that large products reach.
     Matrix,
@@ -32,7 +32,7 @@ terms! {
     MatrixScalar,
     /// The tokens that share one fetch of a weight, in a large product.
     MatrixTile,
-    /// Tokens of a pass choose alike, so each further one counts as this share of a fresh choice.
+    /// How evenly tokens spread over experts: the shape of a gamma distribution of popularity.
     Routing,
     /// Tokens' worth of work that a matrix product wastes on unpacking and part-filled tiles.
     Padding,
@@ -76,28 +76,43 @@ terms! {
     Interruption,
     /// Passing one layer's experts to the CPU and back.
     Handoff,
-    /// The share of the RAM's bandwidth at which weights are copied to a card.
+    /// The share of a slot's rating at which weights are copied to a card.
     Upload,
     /// One speculative guess, as a share of a plain step.
     Draft,
+    /// A CPU's operations in the time that its cores need to fetch one byte.
+    ByteOps,
+    /// Scalar operations to unpack one value of a quantised cache.
+    CacheUnpack,
+    /// How many times a layer's fixed cost MLA's further projections add.
+    LatentLayer,
+    /// The same, for a layer with a norm after each block as well as before it.
+    SandwichLayer,
+    /// The host's work before a prefill's first pass, which the runtime counts as part of it.
+    PrefillStart,
+    /// What gathering an expert's tokens and scattering its results multiplies its product by.
+    ExpertWork,
 }
 
 /// The words that a constant's scope is made of.
 #[rustfmt::skip]
 const TRAITS: &[&str] = &[
-    "gguf", "mlx", "server", "vllm", "sglang", "tensorrt-llm", "old", "offload",
+    "gguf", "mlx", "server", "ollama", "vllm", "sglang", "tensorrt-llm", "old", "offload", "tensor",
     "cuda", "metal", "rocm", "vulkan", "sycl", "cpu",
-    "desktop", "laptop", "workstation", "hbm", "integrated", "two-die",
-    "nvidia", "amd", "intel", "apple",
-    "pascal", "volta", "turing", "ampere", "ada", "hopper", "blackwell",
+    "desktop", "laptop", "workstation", "hbm", "integrated", "two-die", "phone", "shared", "low-power",
+    "nvidia", "amd", "intel", "apple", "arm",
+    "pascal", "volta", "before-turing", "turing", "ampere", "ada", "hopper", "blackwell",
     "gcn5", "rdna2", "rdna3", "rdna3.5", "rdna4", "xe-hpg", "xe2", "before-m3", "apple-m5",
-    "float", "block", "k-quant", "fp8", "int8", "fp4", "mxfp4", "pcie", "fabric",
+    "float", "block", "k-quant", "fp8", "int8", "fp4", "mxfp4", "pcie", "fabric", "network", "rdma",
+    // The classes of machine, which ranges belong to.
+    "nvidia-card", "amd-card", "intel-card", "mac", "apu", "cpu-only", "mobile",
+    "part-in-ram", "several-cards", "cluster", "data-centre",
 ];
 
 /// A set of those words: what is true of a setup, or what must be for a constant to hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Traits(u64);
+pub struct Traits(u128);
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Constant {
@@ -114,11 +129,18 @@ pub struct Spread {
     pub reading: f64,
 }
 
-/// In both lists, the last entry whose scope fits a setup is the one that holds.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Constants {
+    /// For each term, the last whose scope fits a setup is the one that holds.
     pub constants: Vec<Constant>,
+    /// Each whose scope fits multiplies its term, whichever constant holds.
+    #[serde(default)]
+    pub factors: Vec<Constant>,
+    /// The last whose scope fits holds.
     pub spreads: Vec<Spread>,
+    /// The families of models that have a measured run.
+    #[serde(default)]
+    pub measured_families: Vec<String>,
 }
 
 /// The value of every term for one device.
@@ -130,6 +152,10 @@ impl Constants {
         let mut profile = Profile([0.0; Term::ALL.len()]);
         for constant in self.constants.iter().filter(|constant| traits.has(constant.scope)) {
             profile.0[constant.term as usize] = constant.value;
+        }
+        for factor in self.factors.iter().filter(|factor| traits.has(factor.scope)) {
+            let most = if factor.term.is_share() { 1.0 } else { f64::INFINITY };
+            profile.0[factor.term as usize] = (profile[factor.term] * factor.value).min(most);
         }
         profile
     }
@@ -145,7 +171,7 @@ impl Term {
     pub fn is_share(self) -> bool {
         use Term::{
             Attention, Bandwidth, CacheBandwidth, Draft, Interruption, Link, Matrix, Overlap,
-            Routing, Upload,
+            Upload,
         };
         matches!(
             self,
@@ -155,7 +181,6 @@ impl Term {
                 | Attention
                 | Link
                 | Overlap
-                | Routing
                 | Interruption
                 | Upload
                 | Draft
@@ -175,7 +200,8 @@ impl Traits {
     /// Words that no constant could depend on are passed over, so a new architecture needs no code.
     pub fn of(words: &[&str]) -> Self {
         let bit = |word: &&str| TRAITS.iter().position(|known| known.eq_ignore_ascii_case(word));
-        Self(words.iter().filter_map(bit).fold(0, |set, bit| set | 1 << bit))
+        let words = words.iter().filter(|word| !word.is_empty());
+        Self(words.filter_map(bit).fold(0, |set, bit| set | 1 << bit))
     }
 
     pub fn has(self, other: Self) -> bool {

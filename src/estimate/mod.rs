@@ -91,6 +91,11 @@ impl Estimate {
         Self::work_out(setup, constants, &mut Working::silent())
     }
 
+    /// The speeds and times alone, without ranges or memory, for the fitter's millions of calls.
+    pub(crate) fn bare(setup: &Setup, constants: &Constants) -> Self {
+        Self::timed(setup, constants, &mut Working::silent())
+    }
+
     pub fn explained(setup: &Setup) -> (Self, Vec<Step>) {
         let mut working = Working::recording();
         let estimate = Self::work_out(setup, Constants::bundled(), &mut working);
@@ -140,6 +145,22 @@ impl Estimate {
     }
 
     fn work_out(setup: &Setup, constants: &Constants, working: &mut Working) -> Self {
+        let timed = Self::timed(setup, constants, working);
+        let [decode, prefill] = range::widths(setup, constants);
+        let most = timed.ceiling.map(|ceiling| ceiling * (1.0 + setup.software.draft));
+        let memory = Memory::new(setup);
+        if let (Some(memory), Some(model)) = (&memory, &setup.model) {
+            memory.explain(model, working);
+        }
+        Self {
+            writing: timed.writing.map(|phase| phase.widened(decode, most)),
+            reading: timed.reading.map(|phase| phase.widened(prefill, None)),
+            memory,
+            ..timed
+        }
+    }
+
+    fn timed(setup: &Setup, constants: &Constants, working: &mut Working) -> Self {
         let (work, given) = (&running(setup), &setup.given);
         let mut speeds = match setup.hardware() {
             Some((model, machine)) if setup.software.engine() == Engine::Simple => {
@@ -154,11 +175,8 @@ impl Estimate {
             (speeds.reading, speeds.queue) = (Some(Phase::given(speed)), None);
         }
         speeds.interrupt(work, working);
-        let [writing_factor, reading_factor] = range::factors(setup, constants);
-        let most = speeds.ceiling.map(|ceiling| ceiling * (1.0 + setup.software.draft));
-        let estimated = speeds.writing.map(|phase| phase.widened(writing_factor, most));
-        let writing = given.decode.map(Phase::given).or(estimated);
-        let reading = speeds.reading.map(|phase| phase.widened(reading_factor, None));
+        let (writing, reading) =
+            (given.decode.map(Phase::given).or(speeds.writing), speeds.reading);
 
         working.begin(Topic::Waiting);
         let request = given.latency.unwrap_or(if given.prefill.is_some() {
@@ -185,11 +203,6 @@ impl Estimate {
             let queued = first_token.zip(total).map(|times| queued(setup, times, working));
             (first_token, total) = queued.unzip();
         }
-
-        let memory = Memory::new(setup);
-        if let (Some(memory), Some(model)) = (&memory, &setup.model) {
-            memory.explain(model, working);
-        }
         let thinking = time_for(work.reasoning);
         Self {
             writing,
@@ -199,7 +212,7 @@ impl Estimate {
             thinking,
             reply,
             total,
-            memory,
+            memory: None,
         }
     }
 }
@@ -306,13 +319,13 @@ impl Phase {
         Self { is_given: true, ..Self::exact(speed, Spent::default()) }
     }
 
-    fn widened(self, factor: f64, most: Option<Speed>) -> Self {
+    fn widened(self, width: range::Width, most: Option<Speed>) -> Self {
         if self.is_given {
             return self;
         }
-        let high = self.speed * factor;
+        let high = self.speed * width.above;
         Self {
-            low: self.speed / factor,
+            low: self.speed / width.below,
             high: high.min(most.unwrap_or(high)).max(self.speed),
             ..self
         }

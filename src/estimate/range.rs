@@ -1,14 +1,15 @@
 //! How wide the range around each speed is.
 
-use super::constants::Constants;
-use super::traits::family;
-use crate::catalog::{Backend, Cache, Class, Engine, LinkKind, Runtime};
+use super::constants::{Constants, Traits};
+use super::traits;
+use crate::catalog::{Backend, Cache, CacheKind, Class, Engine, LinkKind, Runtime, Shape};
+use crate::scenario::Choice;
 use crate::setup::{Basis, Setup};
 
 /// Why a setup is less certain than the measured runs that its constants come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
-    /// Ollama and LM Studio borrow llama.cpp's constants.
+    /// Ollama and LM Studio bundle builds of other runtimes, which may be months old.
     Wrapper,
     /// The runtime has no measured run on this backend.
     Pairing,
@@ -22,8 +23,13 @@ pub enum Doubt {
     SparseAttention,
     /// llama.cpp's tensor split.
     TensorSplit,
-    /// llama.cpp's quantised caches, which no run measures at depth.
+    /// llama.cpp's quantised caches, whose cost at depth differs widely between builds.
     PackedCache,
+    /// More than a plain transformer, of a family that no run measures. Such models start slow on
+    /// every runtime.
+    NewFamily,
+    /// The runtime chose what went to RAM, and may choose otherwise on a real machine.
+    Spill,
 }
 
 /// From this depth, the cache is a large part of what a token reads.
@@ -31,6 +37,10 @@ const DEEP: f64 = 8192.0;
 
 impl Doubt {
     pub fn all(setup: &Setup) -> impl Iterator<Item = Self> + use<> {
+        Self::given(setup, Constants::bundled())
+    }
+
+    fn given(setup: &Setup, constants: &Constants) -> impl Iterator<Item = Self> + use<> {
         let found = setup.hardware().map(|(model, machine)| {
             let (software, cards) = (&setup.software, || machine.cards.iter());
             let engine = software.engine();
@@ -44,7 +54,7 @@ impl Doubt {
             };
             let is_sparse = |cache: &Cache| cache.top.is_some_and(|top| setup.work.end() > top);
             [
-                (Self::Wrapper, matches!(software.runtime, Runtime::Ollama | Runtime::LmStudio)),
+                (Self::Wrapper, software.spec().is_wrapper),
                 (Self::Pairing, cards().any(|card| !is_measured(card.backend))),
                 (Self::Phone, cards().any(|card| card.class == Class::Phone)),
                 (Self::BorrowedCompute, cards().any(|card| card.compute == Basis::Borrowed)),
@@ -58,39 +68,69 @@ impl Doubt {
                     Self::PackedCache,
                     engine == Engine::Gguf && model.kv_quant.1 < 16.0 && setup.work.end() > DEEP,
                 ),
+                (Self::NewFamily, is_new(&model.shape, constants)),
+                (Self::Spill, software.is_spilled),
             ]
         });
         found.into_iter().flatten().filter_map(|(doubt, holds)| holds.then_some(doubt))
     }
 
-    /// The further factor by which writing and reading may be off. These are judgements: there is
-    /// nothing to fit them to.
+    /// The further factor by which decode and prefill may be off. These are judgements: there is
+    /// too little to fit them to.
     fn factors(self) -> [f64; 2] {
         match self {
-            Self::Wrapper => [1.15, 1.2],
-            Self::Pairing | Self::Phone | Self::Network => [1.6, 1.8],
+            Self::Wrapper => [1.1, 1.15],
+            Self::Pairing => [1.6, 1.8],
+            Self::Phone | Self::Network | Self::SparseAttention | Self::TensorSplit => [1.3, 1.4],
             Self::BorrowedCompute => [1.1, 1.8],
             Self::CustomDevice => [1.2, 1.6],
             Self::CustomModel => [1.15, 1.15],
             Self::Speculation => [1.25, 1.0],
-            Self::SparseAttention | Self::TensorSplit | Self::PackedCache => [1.3, 1.4],
+            Self::PackedCache => [1.25, 1.1],
+            Self::NewFamily => [2.0, 2.0],
+            Self::Spill => [1.2, 1.3],
         }
     }
 }
 
-/// Round factors that hold about four in five of the rule of thumb's misses. `docs/method.md` has
+fn is_new(shape: &Shape, constants: &Constants) -> bool {
+    let is_plain = shape.experts.is_none()
+        && shape.recurrent.is_none()
+        && shape.caches.iter().all(|cache| cache.kind == CacheKind::Pairs);
+    !is_plain
+        && shape.design.is_known()
+        && !constants.measured_families.contains(&shape.design.family)
+}
+
+/// The factors by which a real speed may lie under the estimate, and over it.
+#[derive(Clone, Copy)]
+pub(super) struct Width {
+    pub below: f64,
+    pub above: f64,
+}
+
+/// Round factors that hold about four in five of the rule of thumb's misses. `docs/accuracy.md` has
 /// the shares.
 const RULE_OF_THUMB: [f64; 2] = [2.0, 3.0];
 
-/// The factors that writing and reading stay within, four times in five.
-pub(super) fn factors(setup: &Setup, constants: &Constants) -> [f64; 2] {
-    if setup.software.runtime == Runtime::Simple {
-        return RULE_OF_THUMB;
-    }
-    let spread = constants.spread(family(setup));
+/// What decode and prefill stay within, four times in five.
+pub(super) fn widths(setup: &Setup, constants: &Constants) -> [Width; 2] {
+    let (Some((model, machine)), Engine::Gguf | Engine::Mlx | Engine::Server) =
+        (setup.hardware(), setup.software.engine())
+    else {
+        return RULE_OF_THUMB.map(|factor| Width { below: factor, above: factor });
+    };
+    let spread = constants.spread(Traits::of(&[traits::class(setup, model, machine).id()]));
     // Independent errors add as squares, on a logarithmic scale.
-    let squared = |factors: [f64; 2]| factors.map(|factor| factor.ln().powi(2));
-    let add = |sum: [f64; 2], more: [f64; 2]| [sum[0] + more[0], sum[1] + more[1]];
-    let doubts = Doubt::all(setup).map(|doubt| squared(doubt.factors()));
-    doubts.fold(squared([spread.writing, spread.reading]), add).map(|sum| sum.sqrt().exp())
+    let square = |factor: f64| factor.ln().powi(2);
+    let mut below = [spread.writing, spread.reading].map(square);
+    let mut above = below;
+    for doubt in Doubt::given(setup, constants) {
+        for (phase, factor) in doubt.factors().into_iter().enumerate() {
+            below[phase] += square(factor);
+            // Nothing is faster for being new.
+            above[phase] += if doubt == Doubt::NewFamily { 0.0 } else { square(factor) };
+        }
+    }
+    [0, 1].map(|phase| Width { below: below[phase].sqrt().exp(), above: above[phase].sqrt().exp() })
 }

@@ -1,37 +1,114 @@
-//! What is true of a setup, as far as a constant may depend on it.
+//! What is true of a setup, as far as a constant or a range may depend on it.
 
 use super::constants::Traits;
 use super::placement::Placement;
-use crate::catalog::{Backend, LinkKind};
-use crate::setup::{Card, Model, Setup};
+use crate::catalog::{Backend, Class, Device, Engine, Link, LinkKind};
+use crate::scenario::{Choice, Hardware};
+use crate::setup::{Card, Machine, Model, Setup};
 
-/// The traits that decide which family of measured runs a setup belongs to.
+/// A network of 40 Gbit/s or more is taken to have RDMA.
+const RDMA_FROM_GBS: f64 = 5.0;
+/// Chips with a narrower bus than this are made for thin laptops and phones, and seldom hold the
+/// clock that their compute is rated at.
+const LOW_POWER_UNDER_GBS: f64 = 200.0;
+
+/// The traits that decide which measured runs a setup belongs with.
 pub fn family(setup: &Setup) -> Traits {
     let Some((model, machine)) = setup.hardware() else { return Traits::default() };
-    let offloads = Placement::new(model, machine, &setup.software).ram.is_some();
-    of_card(setup, model, machine.main_card())
-        | Traits::of(&[if offloads { "offload" } else { "" }])
+    let class = class(setup, model, machine);
+    let offload = if class == Hardware::PartInRam { "offload" } else { "" };
+    of_card(setup, model, machine.main_card()) | Traits::of(&[class.id(), offload])
+}
+
+impl Hardware {
+    /// The class of machine that a setup is, if it has one.
+    pub fn of(setup: &Setup) -> Option<Self> {
+        setup.hardware().map(|(model, machine)| class(setup, model, machine))
+    }
+}
+
+pub(super) fn class(setup: &Setup, model: &Model, machine: &Machine) -> Hardware {
+    let card = machine.main_card();
+    let is_board = card.preset.is_some_and(|device| device.architecture.starts_with("cortex"));
+    if Placement::new(model, machine, &setup.software).ram.is_some() {
+        Hardware::PartInRam
+    } else if machine.nodes > 1.0 {
+        Hardware::Cluster
+    } else if card.class == Class::Hbm && setup.software.engine() == Engine::Server {
+        Hardware::DataCentre
+    } else if machine.count() > 1.0 {
+        Hardware::SeveralCards
+    } else if card.class == Class::Phone || is_board {
+        Hardware::Mobile
+    } else {
+        match (card.backend, vendor(card)) {
+            (Backend::Cpu, _) => Hardware::Cpu,
+            (Backend::Metal, _) => Hardware::Mac,
+            _ if !card.class.is_card() => Hardware::Apu,
+            (_, "NVIDIA") => Hardware::NvidiaCard,
+            (_, "Intel") => Hardware::IntelCard,
+            _ => Hardware::AmdCard,
+        }
+    }
 }
 
 pub(super) fn of_card(setup: &Setup, model: &Model, card: &Card) -> Traits {
-    let software = &setup.software;
-    let device = card.preset.filter(|_| card.backend != Backend::Cpu);
-    let link = setup.machine.as_ref().map(|machine| machine.link.kind);
+    let (software, machine) = (&setup.software, setup.machine.as_ref());
+    let is_apu = !card.class.is_card() && !matches!(card.backend, Backend::Metal | Backend::Cpu);
+    let is_narrow = card.preset.is_some_and(|device| device.bandwidth_gbs < LOW_POWER_UNDER_GBS);
+    let word = |word, holds: bool| if holds { word } else { "" };
     Traits::of(&[
         software.engine().id(),
         software.runtime.id(),
-        if software.is_old { "old" } else { "" },
-        if card.is_system_ram { "offload" } else { "" },
+        word("old", software.is_old),
+        word("offload", card.is_system_ram),
+        word("tensor", machine.is_some_and(|machine| machine.ways() > 1.0)),
+        word("shared", is_apu),
+        word("low-power", is_apu && is_narrow && card.backend != Backend::Cuda),
         card.backend.id(),
-        card.class.id(),
-        device.map_or("", |device| &device.vendor),
-        match device.map_or("", |device| &device.architecture) {
-            // The M3 brought registers that are allocated on demand, which unpacking gains from.
-            "apple-m1" | "apple-m2" => "before-m3",
-            architecture => architecture,
-        },
+        word(card.class.id(), card.backend != Backend::Cpu),
+        word(vendor(card), card.backend != Backend::Cpu),
         &model.quant.id,
         model.quant.kernel.id(),
-        if link == Some(LinkKind::Fabric) { "fabric" } else { "pcie" },
-    ])
+    ]) | Traits::of(&generation(card))
+        | Traits::of(machine.map_or(&[], |machine| link(machine.link)))
+}
+
+/// The preset whose processor does the work: a GPU's says nothing of the CPU beside it.
+pub(super) fn processor(card: &Card) -> Option<&'static Device> {
+    card.preset.filter(|device| card.backend != Backend::Cpu || device.class == Class::Cpu)
+}
+
+fn vendor(card: &Card) -> &'static str {
+    match (card.preset, card.backend) {
+        (Some(device), _) => &device.vendor,
+        (None, Backend::Cuda) => "NVIDIA",
+        (None, Backend::Rocm) => "AMD",
+        (None, Backend::Sycl) => "Intel",
+        (None, _) => "",
+    }
+}
+
+fn generation(card: &Card) -> [&'static str; 2] {
+    match processor(card).map_or("", |device| &device.architecture) {
+        // The M3 brought registers that are allocated on demand, which unpacking gains from.
+        "apple-m1" | "apple-m2" => ["before-m3", ""],
+        // llama.cpp records no CUDA graph on these, and they lack its newer kernels.
+        "maxwell" | "pascal" => ["pascal", "before-turing"],
+        "volta" => ["volta", "before-turing"],
+        "rdna3.5" => ["rdna3.5", "rdna3"],
+        name if name.starts_with("cortex") || name.ends_with("-cpu") || name == "oryon" => {
+            ["arm", ""]
+        }
+        name => [name, ""],
+    }
+}
+
+fn link(link: Link) -> &'static [&'static str] {
+    match link.kind {
+        LinkKind::Pcie => &["pcie"],
+        LinkKind::Fabric => &["fabric"],
+        LinkKind::Network if link.gbs >= RDMA_FROM_GBS => &["network", "rdma"],
+        LinkKind::Network => &["network"],
+    }
 }

@@ -34,6 +34,13 @@ impl Scores {
     }
 }
 
+impl Credit {
+    /// The same for all the sources of one owner.
+    pub fn owner(&self) -> &str {
+        self.owner.as_ref().unwrap_or(&self.id)
+    }
+}
+
 impl Measurement {
     pub fn measured(&self) -> f64 {
         self.value.into()
@@ -46,7 +53,7 @@ impl Measurement {
 
 impl Measure {
     pub fn predict(self, setup: &Setup, constants: &Constants) -> Option<f64> {
-        let estimate = Estimate::with(setup, constants);
+        let estimate = Estimate::bare(setup, constants);
         Some(match self {
             Self::Decode => estimate.writing?.speed.0,
             Self::Prefill => estimate.reading?.speed.0,
@@ -66,8 +73,8 @@ impl Measure {
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Decode => "Writing",
-            Self::Prefill => "Reading",
+            Self::Decode => "Decode",
+            Self::Prefill => "Prefill",
             Self::FirstToken => "First token",
             Self::Total => "Whole request",
             Self::Speedup => "Speed-up",

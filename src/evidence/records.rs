@@ -22,6 +22,8 @@ pub struct Measurement {
     pub value: f32,
     pub file_gb: Option<f32>,
     pub note: Option<String>,
+    /// What is unusual about the run, such as a power cap. It is then neither fitted nor scored.
+    pub flag: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -46,16 +48,30 @@ pub struct Credit {
     pub url: String,
     pub measured_by: String,
     pub caveat: String,
+    /// Whose runs these are, where that owner has other sources too.
+    pub owner: Option<String>,
+    /// Whether they are somebody's own machines, rather than a benchmark suite or a scoreboard.
+    #[serde(default)]
+    pub at_home: bool,
 }
 
-/// `data/accuracy.json`. Every figure but `fitted` is for devices that were left out of the fit.
+/// `data/accuracy.json`. Every figure but `fitted` is for owners who were left out of the fit.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Accuracy {
     pub constants: usize,
+    /// The headline: the runs of owners at home.
+    pub home: Scores,
+    /// The other runs.
+    pub benchmarks: Scores,
+    /// Both together.
     pub unseen: Scores,
     /// On the runs that the bundled constants were fitted to.
     pub fitted: Scores,
+    /// On the home runs.
     pub rule_of_thumb: Scores,
+    /// By class of machine.
+    pub classes: Vec<Scores>,
+    /// By runtime and backend.
     pub families: Vec<Scores>,
     /// For each measurement, in order.
     pub predicted: Vec<f32>,
@@ -64,6 +80,7 @@ pub struct Accuracy {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Scores {
     pub name: String,
+    pub owners: usize,
     pub writing: Option<Score>,
     pub reading: Option<Score>,
     pub whole_request: Option<Score>,

@@ -84,6 +84,20 @@ choices! {
         Table "table" "The bandwidth table",
         Full "full" "The whole calculator",
     }
+    /// A class of machine, which has an error and a range of its own.
+    Hardware {
+        NvidiaCard "nvidia-card" "One NVIDIA card",
+        AmdCard "amd-card" "One AMD card",
+        IntelCard "intel-card" "One Intel card",
+        Mac "mac" "Macs",
+        Apu "apu" "Other unified memory",
+        Cpu "cpu-only" "CPUs",
+        Mobile "mobile" "Phones and boards",
+        PartInRam "part-in-ram" "A card, with part in RAM",
+        SeveralCards "several-cards" "Several cards",
+        Cluster "cluster" "Several machines",
+        DataCentre "data-centre" "Data-centre servers",
+    }
     Theme {
         Light "light" "Light",
         Dark "dark" "Dark",

@@ -1,8 +1,8 @@
 //! Every key of a link, said once. The form, the link, the command line's help and the reference
 //! page all follow from this table.
 
-use super::Axis;
 use super::kind::{self, Kind};
+use super::{Axis, Hardware};
 use crate::catalog::{Backend, Runtime};
 
 pub struct Field {
@@ -131,6 +131,8 @@ fields! {
         Theme "theme" "Theme", Choice(kind::THEMES), "Light or dark";
         Editable "edit" "Reader may change", Kind::Keys, "The inputs that an embed offers";
         Title "title" "Title", Kind::Text, "A heading for an embed";
+        Hardware "hardware" "Class of machine", Choice(Hardware::CHOICES), "Which measured runs the Accuracy view shows";
+        Runs "runs" "Filter", Kind::Text, "Words that those runs must have, such as “3090” or “gpt-oss metal”";
     }
 }
 

@@ -10,7 +10,7 @@ mod pairs;
 mod settings;
 mod value;
 
-pub use choice::{Axis, Choice, Embed, Sort, Theme, Vendor, View};
+pub use choice::{Axis, Choice, Embed, Hardware, Sort, Theme, Vendor, View};
 pub use field::{FIELDS, Field, Key, Scope};
 pub use link::{MAX_LINK_BYTES, Reading};
 pub use own_model::OwnModel;

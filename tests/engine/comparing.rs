@@ -43,7 +43,7 @@ fn a_setup_that_does_not_fit_cannot_win() {
 
 #[test]
 fn a_close_race_gives_its_ranges_and_names_no_leader() {
-    let race = setups("model=llama-3.3-70b&device=dgx-spark&b.device=m4-max-40c");
+    let race = setups("model=llama-3.3-70b&device=dgx-spark&b.device=m3-max-40c");
     let (headline, rest) = compare::verdict(&race);
     assert!(
         headline.contains("; the order flips beyond") && !headline.contains("leads"),

@@ -1,8 +1,9 @@
 //! What the calibrated estimate says of particular setups.
 
-use tokenpace::estimate::efficiency;
+use tokenpace::estimate::{Estimate, efficiency};
 use tokenpace::report::words;
 use tokenpace::scenario::Key;
+use tokenpace::setup::Setup;
 
 use crate::{assert_near, decode, estimate, figures, noticed, prefill, setup};
 
@@ -95,7 +96,7 @@ fn typing_the_efficiency_that_is_shown_changes_nothing() {
 
 #[test]
 fn mixed_cards_show_no_efficiency_that_holds_for_only_one() {
-    let mixed = setup("device=rtx-4090,rx-7900-xtx");
+    let mixed = setup("device=rtx-4090,arc-a770");
     assert_eq!(efficiency(&mixed, Key::Efficiency), None);
     assert_eq!(efficiency(&mixed, Key::ComputeEfficiency), None);
 }
@@ -169,7 +170,59 @@ fn borrowed_constants_widen_the_range_and_say_so() {
         |query: &str| figures(query).decode_range.map(|[low, _]| decode(query) / low).unwrap();
     let ollama = format!("{LLAMA}&runtime=ollama");
     assert!(width(&ollama) > width(LLAMA));
-    assert!(noticed(&ollama).contains("no measured runs"));
+    assert!(noticed(&ollama).contains("may be months old"));
+}
+
+#[test]
+fn an_architecture_without_a_run_may_be_much_slower_and_no_faster() {
+    // An owner reports 38 tok/s.
+    let new = "model=deepseek-v4-flash&device=m5-ultra-80c";
+    let [low, high] = figures(new).decode_range.unwrap();
+    assert!(low < 0.5 * decode(new) && high < 1.5 * decode(new) && low < 38.0);
+    assert!(noticed(new).contains("measures this architecture"));
+    for known in ["model=gpt-oss-20b", "model=phi-4", "params=30&active=3"] {
+        assert!(!noticed(known).contains("measures this architecture"), "{known}");
+    }
+}
+
+#[test]
+fn a_spill_and_a_class_with_few_owners_have_wider_ranges() {
+    let width = |setup: &Setup| Estimate::of(setup).writing.map(|it| it.speed / it.low).unwrap();
+    let mut offloaded = setup("model=qwen3-30b-a3b&device=rtx-3060-12gb&cpumoe=24");
+    let chosen = width(&offloaded);
+    offloaded.software.is_spilled = true;
+    assert!(width(&offloaded) > 1.03 * chosen);
+    assert!(width(&setup("model=llama-3.1-8b&device=arc-b580")) > 1.1 * width(&setup(LLAMA)));
+}
+
+#[test]
+fn a_cpu_with_few_cores_cannot_fill_a_wide_bus() {
+    let on = |keys| decode(&format!("model=llama-3.1-8b&device=m2-max-cpu&{keys}"));
+    assert!(on("") < 0.4 * estimate("model=llama-3.1-8b&device=m2-max-cpu").ceiling.unwrap().0);
+    assert!(on("bw=800") < 1.1 * on(""));
+}
+
+#[test]
+fn with_no_layer_on_its_gpu_a_mac_runs_at_cpu_speed() {
+    // llama.cpp measured 67 tok/s, and a fork that is tuned for CPUs 200.
+    let mac = "model=qwen3-next-80b-a3b&quant=iq4_xs&device=m2-max-30c&prompt=512";
+    assert!((50.0..200.0).contains(&prefill(&format!("{mac}&ngl=0"))));
+    assert!(prefill(mac) > 400.0);
+}
+
+#[test]
+fn unpacking_a_quantised_cache_costs_llama_cpp_more_than_it_saves() {
+    let at = |keys| decode(&format!("model=qwen3-8b&device=rtx-3060-12gb&context=30k&{keys}"));
+    assert!(at("kvquant=q4_0") < at("kvquant=f16"));
+    assert!(at("runtime=vllm&quant=awq&kvquant=fp8") > 1.1 * at("runtime=vllm&quant=awq"));
+}
+
+#[test]
+fn a_layer_split_overlaps_chunks_only_with_every_layer_on_a_card() {
+    let on = |keys| prefill(&format!("model=qwen3-14b&device=rtx-3060-12gb&{keys}"));
+    assert!(on("prompt=8k&gpus=2") > 1.3 * on("prompt=8k"));
+    assert!(on("prompt=512&gpus=2") <= on("prompt=512"));
+    assert!(on("prompt=8k&gpus=2&ngl=38") <= on("prompt=8k&ngl=38"));
 }
 
 #[test]
@@ -180,7 +233,7 @@ fn what_a_runtime_cannot_do_is_noticed() {
         ("model=phi-4&context=20k", "own limit of 16K"),
         ("device=m4-10c&backend=cuda", "no cuda backend"),
         ("runtime=mlx&device=m4-10c&quant=q4_k_m", "not made for"),
-        ("device=dgx-spark&gpus=2", "No run across machines"),
+        ("device=dgx-spark&gpus=2", "Few runs across machines"),
         ("device=ddr5-5600-2ch", "Compute is not known"),
         ("device=iphone-15-pro", "Phones"),
         ("params=13", "typical model"),

@@ -2,9 +2,14 @@
 
 use tokenpace::advise::nearby;
 use tokenpace::estimate::{Constants, Estimate};
-use tokenpace::evidence::{Evidence, Measure, Measurement};
+use tokenpace::evidence::{Accuracy, Evidence, Measure, Measurement};
+use tokenpace::scenario::{Choice, Hardware};
 
 use crate::{assert_near, setup};
+
+fn scored() -> impl Iterator<Item = Measurement> {
+    Evidence::bundled().runs.iter().map(|run| run.0.clone()).filter(|run| run.flag.is_none())
+}
 
 fn median_error(runs: impl Iterator<Item = Measurement>) -> f64 {
     let error = |run: Measurement| {
@@ -12,7 +17,10 @@ fn median_error(runs: impl Iterator<Item = Measurement>) -> f64 {
             - 1.0)
             .abs()
     };
-    let mut errors: Vec<f64> = runs.map(error).collect();
+    median(runs.map(error).collect())
+}
+
+fn median(mut errors: Vec<f64>) -> f64 {
     errors.sort_by(f64::total_cmp);
     errors[(errors.len() - 1) / 2].midpoint(errors[errors.len() / 2])
 }
@@ -20,11 +28,7 @@ fn median_error(runs: impl Iterator<Item = Measurement>) -> f64 {
 #[test]
 fn the_published_error_is_that_of_the_bundled_constants() {
     let evidence = Evidence::bundled();
-    let of = |wanted: fn(Measure) -> bool| {
-        median_error(
-            evidence.runs.iter().map(|run| run.0.clone()).filter(|run| wanted(run.measure)),
-        )
-    };
+    let of = |wanted: fn(Measure) -> bool| median_error(scored().filter(|run| wanted(run.measure)));
     assert_near(
         of(|measure| measure == Measure::Decode),
         evidence.accuracy.fitted.writing.unwrap().median,
@@ -34,14 +38,58 @@ fn the_published_error_is_that_of_the_bundled_constants() {
 }
 
 #[test]
-fn the_error_on_unseen_devices_meets_its_targets() {
-    let accuracy = &Evidence::bundled().accuracy;
-    for (score, most) in
-        [(accuracy.unseen.writing.unwrap(), 0.08), (accuracy.unseen.reading.unwrap(), 0.18)]
-    {
+fn the_error_on_unseen_owners_meets_its_targets() {
+    let Accuracy { home, benchmarks, constants, .. } = &Evidence::bundled().accuracy;
+    let scores = [home.writing, home.reading, benchmarks.writing, benchmarks.reading];
+    for (score, most) in scores.map(Option::unwrap).into_iter().zip([0.11, 0.2, 0.08, 0.18]) {
         assert!(score.median <= most && (0.75..=0.9).contains(&score.inside.unwrap()), "{score:?}");
     }
-    assert!(accuracy.constants <= 120);
+    assert!(*constants <= 120);
+}
+
+#[test]
+fn flagged_runs_are_listed_and_not_scored() {
+    let evidence = Evidence::bundled();
+    let capped = evidence.table("", &evidence.matching("flagged power cap"));
+    assert!(capped.rows.len() >= 10 && capped.rows.iter().all(|row| row.cells[4] == "not scored"));
+    assert_eq!(evidence.speeds(&evidence.matching("flagged")), [vec![], vec![]]);
+    let timed = scored().filter(|run| run.measure != Measure::Total).count();
+    assert_eq!(evidence.accuracy.unseen.phase_runs(), timed);
+}
+
+#[test]
+fn each_class_has_the_error_of_the_runs_that_it_lists() {
+    let evidence = Evidence::bundled();
+    let mut listed = 0;
+    for (class, scores) in Hardware::ALL.iter().zip(&evidence.accuracy.classes) {
+        let places = evidence.filtered("", Some(*class));
+        let [decode, _] = evidence.speeds(&places);
+        let errors = decode.iter().map(|(measured, ours)| (ours / measured - 1.0).abs());
+        assert_eq!(scores.name, class.name());
+        assert_near(median(errors.collect()), scores.writing.unwrap().median, 0.05);
+        listed += places.len();
+    }
+    assert_eq!(listed, evidence.runs.len());
+}
+
+#[test]
+fn a_filter_needs_every_word_and_the_class() {
+    let evidence = Evidence::bundled();
+    let found = evidence.filtered(" GPT-OSS  mlx ", Some(Hardware::Mac));
+    let queries = || found.iter().map(|place| &evidence.runs[*place].0.query);
+    assert!(!found.is_empty());
+    assert!(queries().all(|query| query.contains("gpt-oss") && query.contains("runtime=mlx")));
+    assert_eq!(evidence.filtered("gpt-oss mlx", Some(Hardware::Cpu)), [0; 0]);
+}
+
+#[test]
+fn the_sources_of_one_person_are_one_owner() {
+    let credits = &Evidence::bundled().credits;
+    // Each thread of the community has its own crowd.
+    for credit in credits.iter().filter(|credit| !credit.measured_by.contains("community")) {
+        let mut same = credits.iter().filter(|other| other.measured_by == credit.measured_by);
+        assert!(same.all(|other| other.owner() == credit.owner()), "{}", credit.id);
+    }
 }
 
 #[test]
@@ -58,6 +106,9 @@ fn every_constant_is_physical() {
             constant.value > 0.0 && (constant.value <= 1.0 || !constant.term.is_share()),
             "{constant:?}"
         );
+    }
+    for factor in &Constants::bundled().factors {
+        assert!((0.2..5.0).contains(&factor.value), "{factor:?}");
     }
 }
 
@@ -102,4 +153,22 @@ fn the_nearest_runs_share_the_device_and_the_model() {
     assert!(nearest.iter().all(|place| {
         runs[*place].0.query.starts_with("model=gpt-oss-120b&quant=mxfp4&device=dgx-spark")
     }));
+}
+
+#[test]
+fn a_run_is_near_only_on_the_same_device_or_with_the_same_model() {
+    let evidence = Evidence::bundled();
+    let near = |query| nearby::nearest(&setup(query), &evidence.runs, 8);
+    assert_eq!(near("params=9&bw=500"), [0; 0]);
+    // Most of this model's runs are on a machine with a power cap, which is flagged.
+    let places = near("model=gemma-4-12b&device=rtx-3090&runtime=vllm&quant=awq");
+    assert_eq!(places.len(), 8);
+    for (place, row) in places.iter().zip(evidence.table("", &places).rows) {
+        let Measurement { query, flag, .. } = &evidence.runs[*place].0;
+        assert!(query.contains("model=gemma-4-12b&") || query.contains("device=rtx-3090"));
+        assert_eq!(*flag, None);
+        let [measured, ours, error] = [2, 3, 4].map(|column| row.value(column).unwrap().value);
+        assert_near(ours, measured * (1.0 + error / 100.0), 1e-6);
+        assert!(row.links.iter().any(|(_, address)| address.starts_with("https://")));
+    }
 }

@@ -57,8 +57,9 @@ fn estimated(
     let mut why = String::from(ALL_AT_ONCE);
     if gain.value != 1.0 {
         why = format!(
-            "{} multiplies in {format}, faster than the listed FP16 rate.",
-            software.runtime.name()
+            "{} multiplies in {format}, {} than the listed FP16 rate.",
+            software.runtime.name(),
+            if gain.value > 1.0 { "faster" } else { "slower" }
         );
         compute = sheet.sum(
             compute * Term::plain(gain.value, "").called(&format!("for {format}")),

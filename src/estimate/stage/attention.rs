@@ -1,7 +1,7 @@
 //! Reading the KV cache and attending to it.
 
 use super::{FETCH, Pass, Stage};
-use crate::catalog::{Cache, CacheKind};
+use crate::catalog::{Cache, CacheKind, Engine};
 use crate::estimate::constants::Term;
 use crate::estimate::placement;
 use crate::estimate::working::{Share, Working};
@@ -26,9 +26,7 @@ impl Stage<'_> {
         }
         let reads = pass.chats.max(pass.tokens / profile[Term::AttentionTile]);
         let peak = self.peak_bandwidth();
-        let reached = (profile[Term::CacheBandwidth] * self.bandwidth_share()
-            / profile[Term::Bandwidth])
-            .min(1.0);
+        let reached = self.bandwidth_share() * profile[Term::CacheBandwidth];
         let fetch = working.detail(
             "Fetching the KV cache",
             FETCH,
@@ -41,10 +39,10 @@ impl Stage<'_> {
             "{operations} ÷ {compute reached}",
             &[&ops, &rate],
             ops / rate,
-        );
+        ) + self.unpacking(bytes * pass.chats, working);
         let both = working.detail(
             "Attention, both at once",
-            "√({fetching}² + {attending}²)",
+            "√({fetching}² + {arithmetic}²)",
             &[&fetch, &attend],
             fetch.overlapped(attend),
         );
@@ -60,6 +58,17 @@ impl Stage<'_> {
         )
     }
 
+    /// llama.cpp turns a quantised cache back into floats on every pass.
+    fn unpacking(&self, cache: Bytes, working: &mut Working) -> Seconds {
+        let bits = self.model.kv_quant.1;
+        if bits >= 16.0 || self.software.engine() != Engine::Gguf {
+            return Seconds(0.0);
+        }
+        let ops = Ops(cache.0 * 8.0 / bits * self.profile[Term::CacheUnpack]);
+        let (formula, scalar) = ("{operations} ÷ {scalar compute}", self.scalar_peak());
+        working.detail("Unpacking the cache", formula, &[&ops, &scalar], ops / scalar)
+    }
+
     /// What one token reads of one chat's cache.
     pub(super) fn cache_read(&self, cache: &Cache, pass: Pass) -> Bytes {
         let layers = cache.readers.unwrap_or(cache.layers) * self.holding.layers;
@@ -70,7 +79,7 @@ impl Stage<'_> {
     }
 
     fn attention_rate(&self, pass: Pass) -> Compute {
-        let matrix = self.rate(self.holding.card.fp16()) * self.profile[Term::Attention];
+        let matrix = self.half_peak() * self.profile[Term::Attention];
         let scalar_ops = self.profile
             [if pass.is_prompt { Term::AttentionScalar } else { Term::DecodeAttention }];
         Compute((matrix.0.recip() + scalar_ops / self.scalar_peak().0).recip())

@@ -4,10 +4,13 @@ mod attention;
 mod rates;
 mod weights;
 
+pub use rates::peak_tflops;
+
 use super::constants::{Constants, Profile, Term};
 use super::placement::{self, Holding};
 use super::working::Working;
 use super::{Spent, traits};
+use crate::catalog::CacheKind;
 use crate::setup::{Model, Setup, Software};
 use crate::units::{Bytes, Ops, Seconds};
 
@@ -105,13 +108,18 @@ impl<'a> Stage<'a> {
             return Seconds(0.0);
         }
         let layers = shape.blocks() * self.holding.layers;
-        let routing =
-            shape.experts.map_or(0.0, |experts| experts.layers) * profile[Term::ExpertLayer];
-        let recurring = shape.recurrent.map_or(0.0, |recurrent| recurrent.layers)
-            * profile[Term::RecurrentLayer];
-        let (extra, each) =
-            ((routing + recurring) * self.holding.layers, MICROSECOND * profile[Term::Layer]);
-        let formula = "({layers} + {extra for experts and state}) × {time a layer}";
+        let blocks_if = |holds: bool| if holds { shape.blocks() } else { 0.0 };
+        let is_latent = shape.caches.iter().any(|cache| cache.kind == CacheKind::Latent);
+        // Each of these is a few more small kernels, whose time is mostly their launch.
+        let kinds = [
+            (Term::ExpertLayer, shape.experts.map_or(0.0, |experts| experts.layers)),
+            (Term::RecurrentLayer, shape.recurrent.map_or(0.0, |recurrent| recurrent.layers)),
+            (Term::LatentLayer, blocks_if(is_latent)),
+            (Term::SandwichLayer, blocks_if(shape.design.family.starts_with("gemma"))),
+        ];
+        let extra: f64 = kinds.into_iter().map(|(term, layers)| profile[term] * layers).sum();
+        let (extra, each) = (extra * self.holding.layers, MICROSECOND * profile[Term::Layer]);
+        let formula = "({layers} + {extra for their kind}) × {time a layer}";
         working.detail(
             "Launching kernels",
             formula,

@@ -1,23 +1,19 @@
-//! The calibrated estimate: forward passes through every stage, and what joins the stages.
+//! The calibrated estimate: the speed of each phase, from the time of its passes.
+
+mod pass;
+
+pub use pass::UPLOAD_FROM_TOKENS;
 
 use super::constants::{Constants, Profile, Term};
 use super::placement::{Holding, Placement};
-use super::stage::{MICROSECOND, Pass, Stage};
+use super::stage::{MICROSECOND, Pass, Stage, peak_tflops};
 use super::working::{Share, Topic, Working};
-use super::{Fetch, Phase, Speeds, Spent};
-use crate::catalog::LinkKind;
+use super::{Fetch, Phase, Speeds};
 use crate::setup::{Card, Machine, Model, Setup, Split, Work};
-use crate::units::{Bandwidth, Bytes, Compute, GB, Ops, Seconds, Speed, TERA};
+use crate::units::{Bandwidth, Bytes, Compute, Ops, Seconds, Speed, TERA};
 
-/// From this many tokens a pass, llama.cpp copies weights in RAM to the card instead of using the CPU.
-pub const UPLOAD_FROM_TOKENS: f64 = 32.0;
-/// What PCIe's packet headers leave of its rating.
-const SLOT_SHARE: f64 = 0.85;
-// No published run crosses a network, so these are assumptions, and the page calls them so.
-const RDMA_EXCHANGE: Seconds = Seconds(50e-6);
-const TCP_EXCHANGE: Seconds = Seconds(250e-6);
-/// A network of 40 Gbit/s or more is taken to have RDMA.
-const RDMA_FROM_GBS: f64 = 5.0;
+/// llama.cpp hands the cards this many chunks at a time, and waits for them all.
+const CHUNKS_IN_FLIGHT: f64 = 4.0;
 
 pub(super) struct Calibrated<'a> {
     setup: &'a Setup,
@@ -77,7 +73,7 @@ impl<'a> Calibrated<'a> {
 
     /// The fastest that any software could read: every active weight once, in the fastest format.
     pub fn compute_ceiling(&self) -> Speed {
-        let peak = |card: &Card| card.tflops.peak().unwrap_or_default() * card.count;
+        let peak = |card: &Card| peak_tflops(card) * card.count;
         Compute(self.machine.cards.iter().map(peak).sum::<f64>() * TERA)
             / Ops(2.0 * self.model.shape.active())
     }
@@ -198,6 +194,9 @@ impl<'a> Calibrated<'a> {
             // The draft model must know the prompt too.
             spent.guessing = draft.time(pass, &mut Working::silent()).total();
         }
+        let start = MICROSECOND * self.profile()[Term::PrefillStart];
+        let formula = "{the host’s start} ÷ {chunks}";
+        spent.fixed += working.detail("Starting", formula, &[&start, &chunks], start / chunks);
         let time = working.total("Time for a chunk", &spent.addends());
         let mut speed = working.step(
             "Prefill speed",
@@ -208,6 +207,7 @@ impl<'a> Calibrated<'a> {
 
         let stages = self.machine.count() / self.machine.ways();
         if stages > 1.0 && chunks > 1.0 && self.ram.is_none() {
+            let chunks = chunks.min(CHUNKS_IN_FLIGHT);
             let ideal = 1.0 - (chunks + stages - 1.0) / (chunks * stages);
             let kept = 1.0 - ideal * self.profile()[Term::Overlap];
             speed = working.step(
@@ -227,134 +227,6 @@ impl<'a> Calibrated<'a> {
             );
         }
         Phase::exact(tuned(speed, self.setup.software.tune_prefill, most, working), spent)
-    }
-
-    fn pass(&self, pass: Pass, working: &mut Working) -> Spent {
-        let uploads = pass.is_prompt && pass.tokens >= UPLOAD_FROM_TOKENS;
-        let mut spent = self.on_devices(pass, working);
-        if let Some(ram) = self.ram {
-            working.at(|| "system RAM".into());
-            spent.ram = if uploads {
-                self.uploaded(&ram, pass, working)
-            } else {
-                self.on_cpu(&ram, pass, working)
-            };
-        }
-        working.at(String::new);
-        spent.link = self.exchanges(pass, working);
-
-        let profile = self.profile();
-        if pass.is_prompt {
-            let (issuing, running) =
-                (MICROSECOND * profile[Term::Launch] * self.model.shape.blocks(), spent.total());
-            let both = running.overlapped(issuing);
-            spent.fixed += both - running;
-            working.detail(
-                "With the host issuing layers",
-                "√({device}² + {host}²)",
-                &[&running, &issuing],
-                both,
-            );
-        } else {
-            let (step, each) =
-                (MICROSECOND * profile[Term::Step], MICROSECOND * profile[Term::Chat]);
-            let formula = "{a step} + {chats} × {each chat}";
-            spent.fixed += working.detail(
-                "The host’s work",
-                formula,
-                &[&step, &pass.chats, &each],
-                step + each * pass.chats,
-            );
-        }
-        spent
-    }
-
-    fn on_devices(&self, pass: Pass, working: &mut Working) -> Spent {
-        let is_named = self.devices.len() > 1 || self.ram.is_some();
-        let times = self.devices.iter().map(|stage| {
-            working.at(|| if is_named { stage.holding.card.title() } else { String::new() });
-            stage.time(pass, working)
-        });
-        if self.machine.ways() == 1.0 {
-            return times.fold(Spent::default(), |sum, time| sum + time);
-        }
-        let slowest = times.max_by(|a, b| a.total().0.total_cmp(&b.total().0)).unwrap_or_default();
-        let Some(scaling) = self.setup.software.scaling else { return slowest };
-        let (alone, ways) = (slowest.total(), self.machine.ways());
-        let formula = "{time on one} ÷ ({GPUs} × {scaling})";
-        working.detail(
-            "Split",
-            formula,
-            &[&alone, &ways, &Share(scaling)],
-            alone / (ways * scaling),
-        );
-        slowest.scaled((ways * scaling).recip())
-    }
-
-    /// The offloaded part, worked by the CPU.
-    fn on_cpu(&self, ram: &Stage, pass: Pass, working: &mut Working) -> Seconds {
-        let layers = self.model.shape.experts.map_or(0.0, |experts| experts.layers)
-            * (ram.holding.experts - ram.holding.layers);
-        let each = MICROSECOND * ram.profile[Term::Handoff];
-        let worked = ram.time(pass, working).total();
-        worked
-            + working.detail(
-                "Handing experts over",
-                "{layers} × {time a layer}",
-                &[&layers, &each],
-                each * layers,
-            )
-    }
-
-    /// The offloaded part, copied to the first card and worked there.
-    fn uploaded(&self, ram: &Stage, pass: Pass, working: &mut Working) -> Seconds {
-        let mut card = self.devices[0];
-        (card.holding, card.ways) = (Holding { card: card.holding.card, ..ram.holding }, 1.0);
-        let worked = card.time(pass, working).total();
-        if self.machine.is_unified() {
-            return worked;
-        }
-        let bytes = ram.holding.dense_bytes(self.model) + ram.touched_bytes(pass);
-        let slot = Bandwidth(self.machine.slot().gbs * GB) * SLOT_SHARE;
-        let source = ram.peak_bandwidth() * ram.profile[Term::Upload];
-        let formula = "{bytes} ÷ min({PCIe reached}, {RAM reached})";
-        worked
-            + working.detail(
-                "Copying to the card",
-                formula,
-                &[&bytes, &slot, &source],
-                bytes / slot.min(source),
-            )
-    }
-
-    /// Two all-reduces a layer under a tensor split, or a hand-over between stages.
-    fn exchanges(&self, pass: Pass, working: &mut Working) -> Seconds {
-        let (machine, shape, profile) = (self.machine, &self.model.shape, self.profile());
-        let (devices, link) = (machine.count(), machine.link);
-        if devices == 1.0 || (machine.ways() > 1.0 && self.setup.software.scaling.is_some()) {
-            return Seconds(0.0);
-        }
-        let latency = match link.kind {
-            LinkKind::Network if link.gbs >= RDMA_FROM_GBS => RDMA_EXCHANGE,
-            LinkKind::Network => TCP_EXCHANGE,
-            _ => MICROSECOND * profile[Term::Exchange],
-        };
-        let activations = Bytes(pass.tokens * shape.hidden * 2.0);
-        let (count, latency, bytes) = match machine.split {
-            Split::Tensor => (
-                2.0 * shape.blocks(),
-                latency * devices.log2(),
-                activations * (2.0 - 2.0 / devices),
-            ),
-            Split::Layer => (devices - 1.0, latency, activations),
-        };
-        let rate = Bandwidth(link.gbs * GB) * profile[Term::Link];
-        working.detail(
-            "Between devices",
-            "{exchanges} × ({latency} + {bytes} ÷ {link reached})",
-            &[&count, &latency, &bytes, &rate],
-            (latency + bytes / rate) * count,
-        )
     }
 }
 

@@ -1,0 +1,57 @@
+//! The width of each class's range, from the errors on unseen owners.
+
+use tokenpace::estimate::constants::{Spread, Traits};
+use tokenpace::evidence::Measure;
+use tokenpace::print::round_to;
+use tokenpace::scenario::{Choice, Hardware};
+
+use crate::score::{Outcome, owners};
+
+const COVERAGE: f64 = 0.8;
+/// A class with few owners gets a range that is partly this many times the common one's width.
+const THIN_EVIDENCE_WIDTH: f64 = 1.25;
+/// The owners' worth of weight that the common width has in that mix.
+const COMMON_OWNERS: f64 = 4.0;
+
+/// The spreads that would have held four in five of these outcomes, whose own ranges must come from
+/// their doubts alone.
+pub fn spreads(outcomes: &[Outcome]) -> Vec<Spread> {
+    let factor = |wanted: fn(Measure) -> bool, class: Option<Hardware>| {
+        let of_phase =
+            || outcomes.iter().filter(|outcome| outcome.run.counts() && wanted(outcome.measure()));
+        let of_class = || of_phase().filter(|outcome| outcome.class == class);
+        let (common, owners) = (width(of_phase()) * THIN_EVIDENCE_WIDTH, owners(of_class()) as f64);
+        let mixed =
+            (width(of_class()) * owners + common * COMMON_OWNERS) / (owners + COMMON_OWNERS);
+        round_to(mixed.exp(), 3)
+    };
+    let spread = |class: Option<Hardware>| Spread {
+        scope: Traits::of(&[class.map_or("", Hardware::id)]),
+        writing: factor(|measure| measure == Measure::Decode, class),
+        reading: factor(Measure::is_reading, class),
+    };
+    std::iter::once(None).chain(Hardware::ALL.iter().copied().map(Some)).map(spread).collect()
+}
+
+/// The logarithmic width that holds four fifths of the outcomes, by weight.
+fn width<'a>(outcomes: impl Iterator<Item = &'a Outcome<'a>>) -> f64 {
+    let mut needs: Vec<_> = outcomes.map(|outcome| (need(outcome), outcome.run.weight)).collect();
+    needs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = COVERAGE * needs.iter().map(|(_, weight)| weight).sum::<f64>();
+    for (need, weight) in needs {
+        left -= weight;
+        if left <= 0.0 {
+            return need;
+        }
+    }
+    0.0
+}
+
+/// The width that would just hold a run, beside what its doubts give it already.
+fn need(outcome: &Outcome) -> f64 {
+    let miss = outcome.ratio().ln();
+    let doubted = outcome.phase.map_or(1.0, |phase| {
+        if miss > 0.0 { phase.speed / phase.low } else { phase.high / phase.speed }
+    });
+    (miss.powi(2) - doubted.ln().powi(2)).max(0.0).sqrt()
+}
