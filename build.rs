@@ -9,6 +9,8 @@ mod catalog;
 mod constants;
 #[path = "src/estimate/memory/overheads.rs"]
 mod overheads;
+#[path = "src/names/lexicon.rs"]
+mod lexicon;
 #[path = "src/evidence/records.rs"]
 mod records;
 
@@ -33,6 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // A second source is a record of the checking, which the page does not link to.
     catalog.devices.iter_mut().for_each(|device| device.source.urls.truncate(1));
     pack("catalog", &catalog)?;
+    pack("names", &read::<lexicon::Lexicon>("names")?)?;
     let mut runs: Vec<records::Measurement> = read("measurements")?;
     let mut values = Vec::new();
     for run in &mut runs {

@@ -5,6 +5,7 @@ use std::sync::{LazyLock, OnceLock};
 use crate::catalog::{Catalog, Device, Model, Quant, by_id, pack};
 use crate::estimate::{Constants, Overheads};
 use crate::evidence::Evidence;
+use crate::names::Lexicon;
 
 macro_rules! unpacked {
     ($name:literal) => {{
@@ -51,6 +52,13 @@ macro_rules! completed {
 }
 
 completed!(Model in models, Device in devices, Quant in quants);
+
+impl Lexicon {
+    pub(crate) fn bundled() -> &'static Self {
+        static LEXICON: OnceLock<Lexicon> = OnceLock::new();
+        LEXICON.get_or_init(|| unpacked!("names"))
+    }
+}
 
 impl Constants {
     /// What `make calibrate` last wrote.

@@ -20,6 +20,7 @@ pub mod catalog;
 pub mod estimate;
 pub mod evidence;
 pub mod import;
+pub mod names;
 pub mod print;
 mod released;
 pub mod scenario;

@@ -106,7 +106,7 @@ fn has_chosen_quant(settings: &Settings) -> bool {
 
 /// The lengths of a kind of work, with the rest of the work put back to its defaults.
 pub fn workload(workload: &Workload) -> Changes {
-    let settings = Reading::of(&workload.query).scenario.first;
+    let settings = Reading::by_ids(&workload.query).unwrap_or_default().scenario.first;
     let keys = [
         Key::Context,
         Key::Prompt,

@@ -100,6 +100,11 @@ pub(crate) fn by_id<'a, P: Preset>(presets: &'a [P], id: &str) -> &'a P {
 }
 
 impl Source {
+    /// Whether the figure that matters most, a device's bandwidth, has no source at all.
+    pub fn is_unconfirmed(&self) -> bool {
+        self.grade == Grade::Recalled
+    }
+
     /// What a careful reader should know before relying on the figures.
     pub fn doubts(&self) -> Vec<String> {
         let is_device = self.compute_grade.is_some();

@@ -16,8 +16,21 @@ pub trait Preset {
 pub fn find<'a, P: Preset>(presets: &'a [P], text: &str) -> Option<&'a P> {
     presets.iter().find(|preset| preset.id() == text).or_else(|| {
         let wanted = fold(text);
-        presets.iter().find(|preset| preset.names().into_iter().any(|name| fold(name) == wanted))
+        let is_same = |name: &str| fold(name) == wanted && keeps_sizes(text, name);
+        presets.iter().find(|preset| preset.names().into_iter().any(is_same))
     })
+}
+
+/// Whether each size that stands apart in `text` does so in `name`: "gemma 31b" is not Gemma 3 1B.
+fn keeps_sizes(text: &str, name: &str) -> bool {
+    let apart = |c: char| !c.is_ascii_alphanumeric();
+    let is_size = |word: &&str| {
+        let digits = word.strip_suffix(['b', 'B']).unwrap_or_default();
+        digits.starts_with(|c| ('1'..='9').contains(&c))
+            && digits.bytes().all(|c| c.is_ascii_digit())
+    };
+    let mut sizes = text.split(apart).filter(is_size);
+    sizes.all(|size| name.split(apart).any(|word| word.eq_ignore_ascii_case(size)))
 }
 
 /// The presets that hold every word of `text`, the best match first.
@@ -33,12 +46,17 @@ pub fn search<'a, P: Preset>(presets: &'a [P], text: &str) -> Vec<&'a P> {
         .collect()
 }
 
-/// The id that `text` is most likely a slip for.
+/// The id that `text` is most likely a slip for, or nothing where none is near.
 pub fn nearest<'a, P: Preset>(presets: &'a [P], text: &str) -> &'a str {
     let wanted: String = fold(text).chars().take(64).collect();
-    let by_spelling =
-        || presets.iter().min_by_key(|preset| strsim::levenshtein(&fold(preset.id()), &wanted));
-    search(presets, text).first().copied().or_else(by_spelling).map_or("", Preset::id)
+    let digits = |text: &str| text.replace(|c: char| !c.is_ascii_digit(), "");
+    // One letter may be wrong in every five. Another digit makes another model.
+    let slips = |preset: &'a P| {
+        let id = fold(preset.id());
+        let slips = strsim::osa_distance(&id, &wanted);
+        (slips <= id.len() / 5 && digits(&id) == digits(&wanted)).then_some((slips, preset.id()))
+    };
+    presets.iter().filter_map(slips).min().map_or("", |(_, id)| id)
 }
 
 /// Letters and digits alone, in lower case.
@@ -59,7 +77,9 @@ fn rank(names: &[&str], keywords: &[&str], text: &str) -> Option<Rank> {
     let wanted = fold(text);
     let known: Vec<String> = names.iter().chain(keywords).map(|name| fold(name)).collect();
     let holds = |word: &str| known.iter().any(|name| name.contains(word));
-    if known[..names.len()].contains(&wanted) {
+    if !names.iter().any(|name| keeps_sizes(text, name)) {
+        None
+    } else if known[..names.len()].contains(&wanted) {
         Some(Rank::Exact)
     } else if known.iter().any(|name| name.starts_with(&wanted)) {
         Some(Rank::Start)

@@ -3,6 +3,7 @@
 mod files;
 mod help;
 mod lines;
+mod list;
 mod log;
 mod text;
 
@@ -12,7 +13,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use tokenpace::answer::Answer;
 use tokenpace::scenario::{Changes, Reading, Scenario};
 
@@ -64,6 +65,18 @@ enum Command {
     },
     /// Print the reference of all keys, as Markdown
     Keys,
+    /// List the presets, or those that match a name
+    List {
+        #[arg(value_enum)]
+        presets: list::Presets,
+        /// A name, or some of its words
+        text: Vec<String>,
+    },
+    /// Print the script that completes commands, keys and ids in a shell
+    Completions {
+        #[arg(value_enum)]
+        shell: clap_complete::Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -93,6 +106,10 @@ fn run(options: &Options, out: &mut impl Write) -> Outcome {
     let asked = &options.asked;
     let text = match (&options.command, &asked.model_file) {
         (Some(Command::Keys), _) => help::reference(),
+        (Some(Command::List { presets, text }), _) => {
+            presets.list(&text.join(" "), options.json)?
+        }
+        (Some(Command::Completions { shell }), _) => list::completions(*shell, Options::command()),
         (Some(Command::Log { file, asked }), _) => options.log(file, asked)?,
         (None, Some(file)) if options.entry => files::entry(file)?,
         (None, _) if asked.query.iter().any(|part| part == "-") => return each_line(options, out),

@@ -3,8 +3,10 @@
 use super::kind::Kind;
 use super::pairs::{self, Pair};
 use super::value::quoted;
-use super::{Changes, FIELDS, Field, Key, PREFIXES, Problem, Scenario, Value};
-use crate::catalog::{self, Catalog, Preset, Quant};
+use super::{
+    Changes, FIELDS, Field, Key, Named, PREFIXES, Problem, Scenario, Settings, Unnamed, Value,
+};
+use crate::catalog::{Catalog, Preset};
 
 pub const MAX_LINK_BYTES: usize = 64 * 1024;
 
@@ -13,30 +15,83 @@ pub const MAX_LINK_BYTES: usize = 64 * 1024;
 pub struct Reading {
     pub scenario: Scenario,
     pub problems: Vec<Problem>,
-    /// Sentences about keys that were skipped.
+    /// Sentences about keys that were skipped, and about what a name was taken for.
     pub notices: Vec<String>,
+    /// The names among the problems, with what to offer in their place.
+    pub unresolved: Vec<Unresolved>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Unresolved {
+    /// The place of its setup.
+    pub setup: usize,
+    pub key: Key,
+    pub text: String,
+    /// What it could mean, or its nearest neighbour, or nothing.
+    pub candidates: Vec<Value>,
+}
+
+/// Reads the name of a preset. The caller chooses how, as the resolver is large.
+pub(crate) type Namer<'a> = &'a dyn Fn(Key, &str) -> Result<Named, Unnamed>;
+
+/// A setup's keys as the link gives them, and what the names among them bring.
+#[derive(Clone, Default)]
+struct Draft {
+    given: Changes,
+    by_model: Changes,
+    by_device: Changes,
+}
+
+impl Draft {
+    fn set(&mut self, key: Key, value: Option<Value>, brought: Changes) {
+        self.given = std::mem::take(&mut self.given).and_maybe(key, value);
+        match key {
+            Key::Model => self.by_model = brought,
+            Key::Device => self.by_device = brought,
+            _ => {}
+        }
+    }
+
+    /// A key that is given wins over one that a name brings, wherever it stands.
+    fn finished(self) -> Changes {
+        let nodes = Settings::default().changed(&self.given).number(Key::Nodes).unwrap_or(1.0);
+        let mut all = self.given;
+        for (key, value) in self.by_model.iter().chain(self.by_device.iter()) {
+            // An instance's name counts the GPUs of one machine, and `gpus` those of all.
+            let value = match (key, value) {
+                (Key::Gpus, Some(Value::Number(each))) => Some(Value::Number(each * nodes)),
+                _ => value.clone(),
+            };
+            if !all.touches(*key) {
+                all = all.and_maybe(*key, value);
+            }
+        }
+        all
+    }
 }
 
 impl Reading {
     /// Reads each value alone, over these keys. Whether they go together is for `setup` to say.
-    pub(crate) fn parsed(sources: &[&str], defaults: &Changes) -> Self {
+    pub(crate) fn parsed(sources: &[&str], defaults: &Changes, namer: Namer) -> Self {
         let mut reading = Self::default();
         if sources.iter().map(|source| source.len()).sum::<usize>() > MAX_LINK_BYTES {
             let cause = format!("is longer than {MAX_LINK_BYTES} bytes");
             reading.problems.push(Problem { name: "link".into(), cause });
             return reading;
         }
-        let mut setups = [Some(defaults.clone()), None, None, None];
+        let mut setups =
+            [Some(Draft { given: defaults.clone(), ..Draft::default() }), None, None, None];
         for source in sources {
             let pairs = pairs::of(source);
             for pair in pairs.iter().filter(|pair| !is_tracking(&pair.name)) {
-                reading.take(pair, &mut setups);
+                reading.take(pair, &mut setups, namer);
             }
             if let (Some(_), Some(last)) = (pairs::query_in(source), pairs.last()) {
                 reading.notices.extend(cut_short(last));
             }
         }
-        let [first, others @ ..] = setups;
+        let [first, others @ ..] = setups.map(|draft| draft.map(Draft::finished));
         let scenario = &mut reading.scenario;
         scenario.first = scenario.first.changed(&first.unwrap_or_default());
         scenario.others = others.into_iter().flatten().collect();
@@ -48,7 +103,7 @@ impl Reading {
         self.problems.into_iter().next().map_or(Ok(self.scenario), Err)
     }
 
-    fn take(&mut self, pair: &Pair, setups: &mut [Option<Changes>; 4]) {
+    fn take(&mut self, pair: &Pair, setups: &mut [Option<Draft>; 4], namer: Namer) {
         let name = pair.name.as_str();
         let Some((index, key)) = pair.key() else {
             self.notices.push(format!("The key {} is not known, and was skipped.", quoted(name)));
@@ -57,32 +112,43 @@ impl Reading {
         if pair.text.is_none() {
             self.notices.push(format!("The key {} has no value, and is unset.", quoted(name)));
         }
-        let text = pair.text.as_deref().unwrap_or_default();
-        let earlier = setups[index].clone().unwrap_or_default();
-        match (Value::read(key, text), edition(key, text)) {
-            (Ok(value), _) => setups[index] = Some(earlier.and_maybe(key, value)),
-            (Err(_), Some((model, _))) if earlier.touches(Key::Quant) => {
-                setups[index] = Some(earlier.and(key, model));
+        let text = pair.text.as_deref().unwrap_or_default().trim();
+        let read = if text.is_empty() {
+            Ok((None, Changes::default()))
+        } else if key.field().kind.is_preset() {
+            self.named(index, key, text, namer)
+        } else {
+            Value::literal(key, text).map(|value| (Some(value), Changes::default()))
+        };
+        match read {
+            Ok((value, brought)) => setups[index].get_or_insert_default().set(key, value, brought),
+            Err(cause) => self.problems.push(Problem { name: name.into(), cause }),
+        }
+    }
+
+    fn named(
+        &mut self,
+        setup: usize,
+        key: Key,
+        text: &str,
+        namer: Namer,
+    ) -> Result<(Option<Value>, Changes), String> {
+        match namer(key, text) {
+            Ok(Named { value, brought, notice }) => {
+                self.notices.extend(notice.filter(|notice| !self.notices.contains(notice)));
+                Ok((Some(value), brought))
             }
-            (Err(_), Some((model, quant))) => {
-                setups[index] = Some(earlier.and(key, model).and(Key::Quant, Value::Quant(quant)));
+            Err(Unnamed { cause, candidates }) => {
+                self.unresolved.push(Unresolved { setup, key, text: text.into(), candidates });
+                Err(cause)
             }
-            (Err(problem), None) => self.problems.push(Problem { name: name.into(), ..problem }),
         }
     }
 }
 
-/// Reads an id that is a model's and a quant's together, such as `qwen3-32b-fp8`.
-fn edition(key: Key, text: &str) -> Option<(Value, &'static Quant)> {
-    let catalog = Catalog::bundled();
-    let (model, quant) = text.trim().rsplit_once(['-', ' ']).filter(|_| key == Key::Model)?;
-    let model = catalog::find(&catalog.models, model)?;
-    Some((Value::Model(model), catalog::find(&catalog.quants, quant)?))
-}
-
 /// Says so where a link's last pair is the start of a longer one.
 fn cut_short(last: &Pair) -> Option<String> {
-    let (catalog, name) = (Catalog::bundled(), &last.name);
+    let (catalog, name) = (Catalog::figures(), &last.name);
     let Some(text) = last.text.as_deref() else {
         let is_begun =
             |field: &Field| field.name.starts_with(name.rsplit('.').next().unwrap_or(name));

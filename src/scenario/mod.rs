@@ -4,6 +4,7 @@ mod choice;
 mod field;
 pub mod kind;
 mod link;
+mod named;
 pub(crate) mod number;
 mod own_model;
 mod pairs;
@@ -12,7 +13,8 @@ mod value;
 
 pub use choice::{Axis, Choice, Embed, Hardware, Sort, Theme, Vendor, View};
 pub use field::{FIELDS, Field, Key, Scope};
-pub use link::{MAX_LINK_BYTES, Reading};
+pub use link::{MAX_LINK_BYTES, Reading, Unresolved};
+pub use named::{Named, Unnamed};
 pub use own_model::OwnModel;
 pub use settings::{Changes, Settings};
 pub use value::{Problem, Value};

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::kind::{Choices, Kind, MAX_BANDWIDTHS, MAX_MIXED_CARDS, MAX_TEXT_CHARS};
-use super::{Field, Key, OwnModel, number};
-use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
+use super::kind::{Choices, Kind, MAX_BANDWIDTHS, MAX_TEXT_CHARS};
+use super::{Field, Key, Named, OwnModel, number};
+use crate::catalog::{self, Device, Model, Quant};
 use crate::print;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,7 +44,17 @@ impl Value {
         if text.is_empty() {
             return Ok(None);
         }
-        read(key.field().kind, text).map(Some).map_err(|cause| Problem::new(key, cause))
+        let value = if key.field().kind.is_preset() {
+            Named::read(key, text).map(|named| named.value).map_err(|unnamed| unnamed.cause)
+        } else {
+            Self::literal(key, text)
+        };
+        value.map(Some).map_err(|cause| Problem::new(key, cause))
+    }
+
+    /// Reads a value that is no preset's name, and so does not reach the resolver.
+    pub(crate) fn literal(key: Key, text: &str) -> Result<Self, String> {
+        read(key.field().kind, text)
     }
 
     /// With its field's label and unit: "Prompt chunk 2,048 tokens".
@@ -69,13 +79,10 @@ impl Value {
 }
 
 fn read(kind: Kind, text: &str) -> Result<Value, String> {
-    let catalog = Catalog::bundled();
     Ok(match kind {
         Kind::Number(..) | Kind::Count(..) | Kind::Tokens(..) => Value::Number(number(text, kind)?),
         Kind::Choice(choices) => Value::Choice(choice(choices, text)?),
-        Kind::Model => Value::Model(preset(&catalog.models, text)?),
-        Kind::Quant => Value::Quant(preset(&catalog.quants, text)?),
-        Kind::Devices => Value::Devices(devices(&catalog.devices, text)?),
+        Kind::Model | Kind::Quant | Kind::Devices => return Err("takes a name".into()),
         Kind::Shape => Value::Shape(Arc::new(text.parse()?)),
         Kind::Text if text.chars().count() > MAX_TEXT_CHARS => {
             return Err(format!("may have at most {MAX_TEXT_CHARS} characters"));
@@ -94,12 +101,6 @@ fn number(text: &str, kind: Kind) -> Result<f64, String> {
     number::read(text, kind).map_err(|cause| format!("{} {cause}", quoted(text)))
 }
 
-fn preset<P: Preset>(presets: &'static [P], text: &str) -> Result<&'static P, String> {
-    catalog::find(presets, text).ok_or_else(|| {
-        format!("{} is not known. The nearest is {}", quoted(text), catalog::nearest(presets, text))
-    })
-}
-
 fn choice(choices: Choices, text: &str) -> Result<&'static str, String> {
     // Punctuation does not matter in a name, but a sign or a point does in a number.
     let is_odd_number = number::decimal(text, 0).is_some() && text.len() > 1;
@@ -108,17 +109,6 @@ fn choice(choices: Choices, text: &str) -> Result<&'static str, String> {
         let ids: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
         format!("{} is not one of {}", quoted(text), ids.join(", "))
     })
-}
-
-fn devices(known: &'static [Device], text: &str) -> Result<Vec<&'static Device>, String> {
-    // Some names have a comma of their own.
-    if let Some(device) = catalog::find(known, text) {
-        return Ok(vec![device]);
-    }
-    if text.split(',').count() > MAX_MIXED_CARDS {
-        return Err(format!("lists more than {MAX_MIXED_CARDS} devices; use gpus for a count"));
-    }
-    text.split(',').map(|name| preset(known, name.trim())).collect()
 }
 
 fn bandwidths(text: &str) -> Result<Vec<f64>, String> {

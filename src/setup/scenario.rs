@@ -1,7 +1,7 @@
 //! What is true of a scenario only once the presets have filled it out.
 
 use super::Setup;
-use crate::scenario::{Changes, Key, PREFIXES, Problem, Reading, Scenario};
+use crate::scenario::{Changes, Key, Named, PREFIXES, Problem, Reading, Scenario, Unnamed};
 
 impl Scenario {
     pub fn setup(&self, index: usize) -> Result<Setup, Problem> {
@@ -47,9 +47,18 @@ impl Reading {
 
     /// The same for several links, queries or pairs, each read apart. A later one wins.
     pub fn of_each(sources: &[&str], defaults: &Changes) -> Self {
-        let mut reading = Self::parsed(sources, defaults);
+        let mut reading = Self::parsed(sources, defaults, &Named::read);
         reading.drop_contradictions();
         reading
+    }
+
+    /// As `of`, for a link that names its presets by their ids, as every written link does. It
+    /// loads far less in a browser. `None` where the link has another name, and needs `of`.
+    pub fn by_ids(link: &str) -> Option<Self> {
+        let namer = |key, text: &str| Named::by_id(key, text).ok_or_else(Unnamed::default);
+        let mut reading = Self::parsed(&[link], &Changes::default(), &namer);
+        reading.drop_contradictions();
+        reading.unresolved.is_empty().then_some(reading)
     }
 
     /// Unsets values that are good alone and bad together, such as more active weights than weights.

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 
 #[rustfmt::skip]
-const LAYERS: [&str; 14] = [
-    "units", "print", "table", "stored", "catalog", "scenario", "setup", "estimate", "evidence",
-    "advise", "answer", "import", "bundled", "released",
+const LAYERS: [&str; 15] = [
+    "units", "print", "table", "stored", "catalog", "names", "scenario", "setup", "estimate",
+    "evidence", "advise", "answer", "import", "bundled", "released",
 ];
 /// What a shell would need in order to decide for itself.
 const DECISIONS: [&str; 7] =

@@ -1,0 +1,36 @@
+//! The presets that some text may be after: what it names, and then what has its words.
+
+use super::{MAX_NAME_BYTES, Miss};
+use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
+
+pub fn models_like(text: &str) -> Vec<&'static Model> {
+    like(&Catalog::bundled().models, text, |text| Ok(vec![super::model(text)?.model]))
+}
+
+pub fn devices_like(text: &str) -> Vec<&'static Device> {
+    like(&Catalog::bundled().devices, text, |text| Ok(super::machine(text)?.devices))
+}
+
+pub fn quants_like(text: &str) -> Vec<&'static Quant> {
+    like(&Catalog::bundled().quants, text, |text| Ok(vec![super::quant(text)?]))
+}
+
+fn like<P: Preset + PartialEq>(
+    presets: &'static [P],
+    text: &str,
+    resolve: impl Fn(&str) -> Result<Vec<&'static P>, Miss<P>>,
+) -> Vec<&'static P> {
+    if text.trim().is_empty() {
+        return presets.iter().collect();
+    }
+    if text.len() > MAX_NAME_BYTES || catalog::fold(text).is_empty() {
+        return Vec::new();
+    }
+    let by_words = catalog::search(presets, text);
+    super::distinct(match resolve(text) {
+        Ok(named) | Err(Miss::Ambiguous(named)) => [named, by_words].concat(),
+        // Half a name has a neighbour too, which is of less use than what it is the start of.
+        Err(miss) if by_words.is_empty() => miss.candidates(),
+        Err(_) => by_words,
+    })
+}

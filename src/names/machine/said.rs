@@ -1,0 +1,103 @@
+//! One machine's name, with its count, memory and cores taken out.
+
+use crate::names::pattern;
+
+#[derive(Debug, Default)]
+pub struct Said {
+    /// Small letters and digits, with spaces between the words.
+    pub name: String,
+    pub count: Option<f64>,
+    pub memory_gb: Option<f64>,
+    /// Whether that memory is called RAM, and so is not a card's.
+    pub is_system_ram: bool,
+    /// A chip's GPU cores, or RAM's channels.
+    pub width: Option<f64>,
+}
+
+/// The name without what drivers and browsers print around it.
+pub fn unwrapped(text: &str) -> String {
+    // A link reads the plus of "3090 + 3060" as a third space.
+    let text = text.to_lowercase().replace("   ", " + ").replace('×', "x").replace(['®', '™'], " ");
+    let noise = pattern!(
+        r"(?x)^angle\ \([^,]*, | angle\ metal\ renderer: | ^(ggml_\w+:\ *)?(device|gpu)?\ ?\d+\ ?[:=]
+        | ,\ (compute\ capability|gfx\d|vmm|unspecified|opengl|d3d|vulkan).* | \|\ uma:.* | \(uuid:.*
+        | direct3d.* | opengl\ engine | /pcie/sse2 | \((tm|r|nvidia)\) | vulkan\ [\d.]+
+        | \((radv|nvk|radeonsi|amd\ |mesa|intel\ |\w{3}\ gt\d)[^)]*\) | @\ ?[\d.]+\ ?ghz
+        | (ventus|shadow|inspire)\ [23]x | (gaming|suprim)\ x\b | rev\ [\d.]+ | \d+\ ?[gt]b\ (ssd|storage)
+        | \d+[\ -]cores?\ (cpu|processor) | \b1[3-6](\x22|”|[\ -]?inch)"
+    );
+    // Firefox names a card of the same class, and not the one that is there.
+    if text.contains("or similar") {
+        return String::new();
+    }
+    // An Arc's driver prints how much of the RAM it may borrow.
+    let text = pattern!(r"(140[tv]|130[tv])( gpu)? \(\d+gb\)").replace(&text, "$1");
+    noise.replace_all(&text, " ").trim().into()
+}
+
+/// The names in a list such as "3090 + 3060". Commas inside brackets do not part it.
+pub fn listed(text: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    let mut start = 0;
+    for found in pattern!(r"\([^)]*\)|(,|;|&| and | \+ ?|\+\b)").captures_iter(text) {
+        if let Some(separator) = found.get(1) {
+            names.push(text[start..separator.start()].trim());
+            start = separator.end();
+        }
+    }
+    names.push(text[start..].trim());
+    names
+}
+
+impl Said {
+    pub fn new(text: &str) -> Self {
+        let mut text = text.replace('_', " ");
+        text = pattern!(r"(\d{4})(x\d)$").replace(&text, "$1 $2").into();
+        text = pattern!(r"^(\d) (.*\d{4}s)$").replace(&text, "${1}x $2").into();
+        let is_system_ram = pattern!(r"\d ?gb? (of |system )*(ram|ddr)").is_match(&text);
+        let counts = pattern!(
+            r"^(\d{1,3}) ?[x*]|^(dual|two|triple|three|quad|four) |(?: x| ?\*) ?(\d{1,2})$| (\d)x$"
+        );
+        // A phone's or a mini PC's X2 is its name.
+        let is_product = pattern!(r"(evo|snapdragon|adreno|ai|poco|pcie)[ -]x").is_match(&text);
+        let mut count = if is_product { None } else { take(&mut text, counts) };
+        let megabytes = take(&mut text, pattern!(r"\b(\d{4,6}) ?mi?b\b"));
+        let terabytes = take(&mut text, pattern!(r"\b(\d) ?tb\b"));
+        let gigabytes = take(
+            &mut text,
+            pattern!(r"(?:\b|(?:ti|xt|max|pro))(\d{1,4}) ?(?:gi?b|gigs?)\b| (\d{1,3})g\b"),
+        );
+        let is_ram = text.contains("ddr");
+        let width = pattern!(r"\b(\d{1,2}|single|dual|quad)[ -]?(?:cores?|c|channels?|ch)\b");
+        // In "2x32GB DDR5" the count is of modules.
+        let modules = if is_ram { count.take() } else { None };
+        let memory_gb = gigabytes
+            .or(megabytes.map(|mb| (mb / 1024.0).round()))
+            .or(terabytes.filter(|_| is_ram).map(|tb| tb * 1024.0));
+        Self {
+            count,
+            memory_gb: memory_gb.map(|gb| gb * modules.unwrap_or(1.0)),
+            is_system_ram,
+            width: take(&mut text, width),
+            name: pattern!(r"[^a-z\d]+").replace_all(&text, " ").trim().into(),
+        }
+    }
+}
+
+/// Cuts a number out of the text, with its unit.
+fn take(text: &mut String, pattern: &regex_lite::Regex) -> Option<f64> {
+    let found = pattern.captures(text)?;
+    let (whole, number) = (found.get(0)?, found.iter().skip(1).flatten().next()?);
+    let value = match number.as_str() {
+        "single" => 1.0,
+        "dual" | "two" => 2.0,
+        "triple" | "three" => 3.0,
+        "quad" | "four" => 4.0,
+        digits => digits.parse().ok()?,
+    };
+    // What precedes the number in the match is a part of the name, or an x.
+    let lead = text[whole.start()..number.start()].trim_end_matches([' ', '*']);
+    let lead = if lead.starts_with([' ', '*']) { "" } else { lead };
+    *text = format!("{}{lead} {}", &text[..whole.start()], &text[whole.end()..]);
+    Some(value)
+}
