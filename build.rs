@@ -7,10 +7,10 @@
 mod catalog;
 #[path = "src/estimate/constants.rs"]
 mod constants;
-#[path = "src/estimate/memory/overheads.rs"]
-mod overheads;
 #[path = "src/names/lexicon.rs"]
 mod lexicon;
+#[path = "src/estimate/memory/overheads.rs"]
+mod overheads;
 #[path = "src/evidence/records.rs"]
 mod records;
 

@@ -1,19 +1,21 @@
 //! From what a log says of its setup, to presets and values.
 
-use crate::catalog::{self, Catalog, Model, Preset, fold};
+use crate::catalog::{Catalog, Model, fold};
 use crate::evidence::Run;
+use crate::names;
 use crate::print::list;
-use crate::scenario::{Changes, Key, Settings, Value};
+use crate::scenario::{Changes, Key, Named, Settings, Unnamed, Value};
 use crate::setup::Setup;
 
 /// Two counts of one model's weights agree to within this share.
 const SAME_SIZE: f64 = 0.004;
+/// A file may also count its draft layers or its vision tower, which a name does not change.
+const SAME_MODEL: f64 = 0.12;
 /// A family's name has at least this many letters.
 const FEWEST_LETTERS: usize = 3;
 
 /// The changes that make a setup the one that the log describes.
 pub fn setup_of(run: &Run) -> Changes {
-    let catalog = Catalog::bundled();
     let said = |key: Key| {
         run.setup.iter().find(|(name, _)| name == key.name()).map(|(_, text)| text.as_str())
     };
@@ -23,18 +25,25 @@ pub fn setup_of(run: &Run) -> Changes {
     } else {
         None
     };
-    let names = [said(Key::Model), run.file.as_deref()];
-    let model = model_named(&names.into_iter().flatten().collect::<Vec<_>>().join(" "), params);
+    let named = [run.file.as_deref(), said(Key::Model)].into_iter().flatten().find_map(|name| {
+        let is_its_size = |model: &Model| params.is_none_or(|it| is_near(model, it, SAME_MODEL));
+        names::model(name).ok().filter(|named| is_its_size(named.model))
+    });
+    let texts = [said(Key::Model), run.file.as_deref()].map(Option::unwrap_or_default);
+    let model =
+        named.as_ref().map(|named| named.model).or_else(|| of_family(&texts.join(" "), params?));
+    let machine = said(Key::Device).and_then(machine_named);
 
     let value = |key: Key| match key {
         Key::Model => model.map(Value::Model),
         Key::Params if model.is_some() => None,
         // A size means nothing without its model.
         Key::Size if model.is_none() && params.is_none() => None,
-        Key::Device => {
-            read(key).or_else(|| mentioned(catalog.devices.iter(), said(key)?).map(Value::from))
-        }
-        _ => read(key),
+        Key::Quant => read(key).or_else(|| named.as_ref()?.quant.map(Value::Quant)),
+        Key::Device => machine.as_ref().map(|machine| machine.value.clone()),
+        _ => read(key).or_else(|| {
+            machine.as_ref()?.brought.iter().find(|(brought, _)| *brought == key)?.1.clone()
+        }),
     };
     let start = if model.is_none() && params.is_some() {
         Changes::default().without(Key::Model)
@@ -88,48 +97,32 @@ pub fn offer(run: &Run, settings: &Settings) -> Option<Offer> {
     })
 }
 
+/// A driver names a chip and not its bin, so the one that the name usually means is taken.
+fn machine_named(text: &str) -> Option<Named> {
+    let is_usual =
+        |value: &&Value| matches!(value, Value::Devices(it) if !it[0].aliases.is_empty());
+    match Named::read(Key::Device, text) {
+        Ok(named) => Some(named),
+        Err(Unnamed { candidates, .. }) if candidates.len() > 1 => {
+            Named::read(Key::Device, &candidates.iter().find(is_usual)?.to_string()).ok()
+        }
+        Err(_) => None,
+    }
+}
+
+fn is_near(model: &Model, params: f64, share: f64) -> bool {
+    (model.shape.params / params - 1.0).abs() < share
+}
+
 /// Fine-tunes have names of their own, so a count of weights and a family name also identify a model.
-fn model_named(text: &str, params: Option<f64>) -> Option<&'static Model> {
-    let models = &Catalog::bundled().models;
-    let same_size = || {
-        models.iter().filter(|model| {
-            params.is_none_or(|params| (model.shape.params / params - 1.0).abs() < SAME_SIZE)
-        })
-    };
+fn of_family(text: &str, params: f64) -> Option<&'static Model> {
     let folded = fold(text);
     let letters_shared = |model: &&Model| {
         let id = fold(&model.id);
         (FEWEST_LETTERS..=id.len()).take_while(|length| folded.contains(&id[..*length])).count()
     };
-    let of_family = || {
-        same_size()
-            .filter(|model| params.is_some() && letters_shared(model) > 0)
-            .max_by_key(letters_shared)
-    };
-    catalog::find(models, text).or_else(|| mentioned(same_size(), text)).or_else(of_family)
-}
-
-/// The preset with the longest name that is a run of whole words of `text`.
-fn mentioned<P: Preset>(
-    presets: impl Iterator<Item = &'static P>,
-    text: &str,
-) -> Option<&'static P> {
-    let words: Vec<String> =
-        text.split(|c: char| !c.is_ascii_alphanumeric()).map(fold).take(64).collect();
-    let is_mentioned = |name: &String| {
-        (0..words.len()).any(|start| {
-            let mut rest = Some(name.as_str());
-            words[start..].iter().any(|word| {
-                rest = rest.and_then(|rest| rest.strip_prefix(word.as_str()));
-                rest == Some("")
-            })
-        })
-    };
-    let longest = |preset: &P| {
-        preset.names().into_iter().map(fold).filter(is_mentioned).map(|name| name.len()).max()
-    };
-    presets
-        .filter_map(|preset| Some((longest(preset)?, preset)))
-        .max_by_key(|(length, _)| *length)
-        .map(|(_, preset)| preset)
+    let same_size =
+        Catalog::bundled().models.iter().filter(|model| is_near(model, params, SAME_SIZE));
+    // Of equals the earliest is taken, so that a new preset does not change what a log gives.
+    same_size.rev().filter(|model| letters_shared(model) > 0).max_by_key(letters_shared)
 }

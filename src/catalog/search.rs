@@ -54,7 +54,8 @@ pub fn nearest<'a, P: Preset>(presets: &'a [P], text: &str) -> &'a str {
     let slips = |preset: &'a P| {
         let id = fold(preset.id());
         let slips = strsim::osa_distance(&id, &wanted);
-        (slips <= id.len() / 5 && digits(&id) == digits(&wanted)).then_some((slips, preset.id()))
+        (slips <= id.len() / 5 && digits(&id).starts_with(&digits(&wanted)))
+            .then_some((slips, preset.id()))
     };
     presets.iter().filter_map(slips).min().map_or("", |(_, id)| id)
 }

@@ -1,13 +1,16 @@
 //! A speed as somebody types or quotes it: "41.6", "83 tok/s across 8 users", "reading 900".
 
 use super::Run;
-use crate::scenario::{Key, number};
+use crate::scenario::{Key, Named, number};
 
 const SHARED_AMONG: [&str; 5] = [" across ", " over ", " for ", " with ", " among "];
 const READING: [&str; 4] = ["reading", "prefill", "prompt", "pp"];
 const WRITING: [&str; 4] = ["writing", "decode", "generation", "tg"];
 const RATES: [&str; 6] = ["tokens per second", "tokens/sec", "tokens/s", "tok/s", "t/s", "tps"];
-const ONLY_SPEEDS: &str = "A sentence is read for its speeds alone. Set the model, the machine and the lengths in the form.";
+const ONLY_SPEEDS: &str =
+    "A sentence is read for its speeds and its names alone. Set the lengths in the form.";
+const BETWEEN_NAMES: &str = "i get got getting gets does runs running using on with at for in and from my a an the about around is it of";
+const MOST_WORDS: usize = 80;
 const USERS: [&str; 5] = ["users", "user", "chats", "streams", "requests"];
 
 /// `None` where the text is no such thing, and may be a log. The error is a sentence.
@@ -58,7 +61,41 @@ pub fn in_sentence(text: &str) -> Option<Run> {
         }
         run.chats = claim.chats;
     }
-    run.decode_tok_s.or(run.prefill_tok_s).map(|_| run)
+    run.decode_tok_s.or(run.prefill_tok_s)?;
+    Some(Run { setup: named_in(&marked), ..run })
+}
+
+/// The model, the quant and the machine among the phrases of a sentence.
+fn named_in(sentence: &str) -> Vec<(String, String)> {
+    let mut phrases = vec![Vec::new()];
+    let all: Vec<&str> = sentence.split_whitespace().take(MOST_WORDS).collect();
+    for (place, word) in all.iter().enumerate() {
+        let bare = word.trim_matches(['.', ',', ':', ';', '(', ')', '!', '?']);
+        let is_speed = *word == "@" || all.get(place + 1) == Some(&"@");
+        let is_between = is_speed || BETWEEN_NAMES.split(' ').any(|between| between == bare);
+        if let (false, Some(phrase)) = (is_between, phrases.last_mut()) {
+            phrase.push(bare);
+        }
+        if is_between || word.ends_with([',', ';', ':']) {
+            phrases.push(Vec::new());
+        }
+    }
+    // A name has a digit, and a bare number that does not follow "on" or "my" is some length.
+    let phrases = phrases.iter().map(|words| words.join(" "));
+    let is_name = |phrase: &String| {
+        let is_placed =
+            ["on", "my", "a", "an"].iter().any(|it| sentence.contains(&format!(" {it} {phrase}")));
+        phrase.contains(char::is_numeric)
+            && (is_placed || phrase.contains(char::is_alphabetic))
+            && !phrase.contains("token")
+            && !phrase.contains("context")
+    };
+    let phrases: Vec<String> = phrases.filter(is_name).collect();
+    let first = |key: Key| {
+        let phrase = phrases.iter().find(|phrase| Named::read(key, phrase).is_ok())?;
+        Some((key.name().into(), phrase.clone()))
+    };
+    [Key::Model, Key::Quant, Key::Device].into_iter().filter_map(first).collect()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -8,7 +8,17 @@ pub fn models_like(text: &str) -> Vec<&'static Model> {
 }
 
 pub fn devices_like(text: &str) -> Vec<&'static Device> {
-    like(&Catalog::bundled().devices, text, |text| Ok(super::machine(text)?.devices))
+    let all = &Catalog::bundled().devices;
+    let found = like(all, text, |text| Ok(super::machine(text)?.devices));
+    // Half a name may have a count or a memory already, as "2x 30" has.
+    let said = super::counts_in(text);
+    if said.gpus.is_none() && said.memory_gb.is_none() {
+        return found;
+    }
+    let has_memory = |it: &&Device| said.memory_gb.is_none_or(|gb| it.memory_gb.contains(&gb));
+    super::distinct(
+        found.into_iter().chain(catalog::search(all, &said.words).into_iter().filter(has_memory)),
+    )
 }
 
 pub fn quants_like(text: &str) -> Vec<&'static Quant> {

@@ -7,10 +7,12 @@ mod lexicon;
 mod like;
 mod machine;
 mod model;
+pub(crate) mod order;
 mod quant;
 
 pub(crate) use lexicon::Lexicon;
 pub use like::{devices_like, models_like, quants_like};
+pub(crate) use machine::counts_in;
 pub use machine::{NamedMachine, machine};
 pub use model::{NamedModel, SizeInName, model, size_in};
 pub use quant::quant;

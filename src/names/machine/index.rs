@@ -21,7 +21,7 @@ const FORMS: &str = "laptop pro ada quadro sxm pcie nvl server cpu air fe";
 /// Words that come with names, and change nothing.
 const FILLERS: &str = "gpu gpus graphics card with w generation edition blackwell workstation hbm
     tensor core ram memory vram unified mini studio chip developer kit dev ai oam hgx of gb model b
-    raspberry qualcomm mediatek valve founders processor mhz design";
+    raspberry mesa qualcomm mediatek valve founders processor mhz design";
 
 struct Entry {
     device: &'static Device,

@@ -5,7 +5,7 @@ mod product;
 mod said;
 
 use super::{MAX_NAME_BYTES, Miss, cheapest};
-use crate::catalog::{self, Catalog, Class, Device, Preset, fold};
+use crate::catalog::{self, Catalog, Class, Device, fold};
 use crate::print::count;
 use said::Said;
 
@@ -51,7 +51,8 @@ pub fn machine(text: &str) -> Found {
         each.retain(|found| !found.as_ref().is_ok_and(|it| it.devices[0].class == Class::Cpu));
     }
     if each.len() == 1 || each.iter().all(is_card) {
-        return each.into_iter().collect::<Result<_, _>>().map(mixed);
+        let each: Result<_, _> = each.into_iter().collect();
+        return each.map(mixed).map_err(|miss| miss.or_slip(all, &text));
     }
     // The commas may part a name from its memory, and not one card from another.
     one(&text).map_err(|miss| {
@@ -61,6 +62,23 @@ pub fn machine(text: &str) -> Found {
             .unwrap_or(miss)
             .or_slip(all, &text)
     })
+}
+
+/// What half a name says besides its words, for the devices that it may become.
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub words: String,
+    pub gpus: Option<f64>,
+    pub memory_gb: Option<f64>,
+}
+
+pub(crate) fn counts_in(text: &str) -> Counts {
+    if text.len() > MAX_NAME_BYTES {
+        return Counts::default();
+    }
+    let said = Said::new(&said::unwrapped(text));
+    let memory_gb = said.memory_gb.or(said.last_number());
+    Counts { gpus: said.count.filter(|count| *count > 1.0), memory_gb, words: said.name }
 }
 
 /// An id, a name or an alias. Some aliases stand for the commonest of several devices.
@@ -105,8 +123,8 @@ fn one(text: &str) -> Found {
     if said.count == Some(0.0) {
         return Err(Miss::NONE);
     }
-    // "Two 3090s" is a plural, and "two 4070s" may be, so neither is taken for a SUPER.
-    if said.count.is_some() && super::pattern!(r"\d{3}0s$").is_match(&said.name) {
+    // "Two 3090s" is a plural, where there is no such SUPER.
+    if said.count.is_some() && said.name.ends_with("0s") && index::matches(&said).is_empty() {
         said.name.pop();
     }
     let mut assumes = None;
@@ -148,9 +166,9 @@ fn one(text: &str) -> Found {
 
 /// "Mac Studio 512 GB" names no chip, but few of them have that memory.
 fn by_keyword(said: &Said) -> Option<Found> {
-    let is_its_name = |name: &str| fold(name) == fold(&said.name);
+    let product = fold(&super::pattern!(r" \d+$").replace(&said.name, ""));
     let is_kind = |device: &&Device| {
-        device.keywords().into_iter().skip(1).chain(device.names()).any(is_its_name)
+        device.keywords.iter().chain(&device.aliases).any(|name| fold(name) == product)
     };
     let kind: Vec<_> =
         Catalog::bundled().devices.iter().filter(is_kind).map(|it| (0, it)).collect();
@@ -158,6 +176,7 @@ fn by_keyword(said: &Said) -> Option<Found> {
     let gpus = said.count.filter(|count| *count > 1.0);
     Some(match devices[..] {
         [] => return None,
+        [device] if device.class.is_card() => return None,
         [device] => Ok(NamedMachine { devices, vram, gpus, remark: Some(taken_for(device)) }),
         _ => Err(Miss::among(devices)),
     })
@@ -169,11 +188,10 @@ fn with_memory(
     said: &Said,
 ) -> (Vec<&'static Device>, Option<f64>) {
     // A bare number after the chip is its memory, as in "M3 Ultra 512", but a MacBook has inches.
-    let last = said.name.rsplit_once(' ').and_then(|(_, number)| number.parse::<f64>().ok());
     let is_inches = |number: f64| said.name.contains("macbook") && number <= 16.0;
     let is_in_name =
         |number: f64| candidates.iter().any(|(_, it)| it.id.contains(&number.to_string()));
-    let bare = last.filter(|number| !is_inches(*number) && !is_in_name(*number));
+    let bare = said.last_number().filter(|number| !is_inches(*number) && !is_in_name(*number));
     // "2x 3090 48GB" gives the memory of both.
     let each = said.memory_gb.zip(said.count).map(|(total, count)| total / count);
     for gb in [said.memory_gb.or(bare), each].into_iter().flatten() {

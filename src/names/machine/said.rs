@@ -50,6 +50,10 @@ pub fn listed(text: &str) -> Vec<&str> {
 }
 
 impl Said {
+    pub fn last_number(&self) -> Option<f64> {
+        self.name.rsplit_once(' ')?.1.parse::<u16>().ok().map(f64::from)
+    }
+
     pub fn new(text: &str) -> Self {
         let mut text = text.replace('_', " ");
         text = pattern!(r"(\d{4})(x\d)$").replace(&text, "$1 $2").into();

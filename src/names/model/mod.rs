@@ -44,7 +44,8 @@ pub fn model(text: &str) -> Result<NamedModel, Miss<Model>> {
         return Err(Miss::NONE);
     }
     let plain = |model| NamedModel { model, quant: None, is_quant_implied: false, remark: None };
-    if let Some(model) = models.iter().find(|model| model.id.eq_ignore_ascii_case(text.trim())) {
+    let is_it = |name: &String| name.eq_ignore_ascii_case(text.trim());
+    if let Some(model) = models.iter().find(|it| is_it(&it.id) || it.hub.iter().any(is_it)) {
         return Ok(plain(model));
     }
     let address = Address::new(text);
@@ -70,6 +71,12 @@ pub fn size_in(text: &str) -> Option<SizeInName> {
     let size = parts.sizes.iter().rfind(|size| size.experts.is_none())?;
     let active = parts.active.filter(|active| *active <= size.billions);
     Some(SizeInName { total: size.billions, active, quant: taken.quant })
+}
+
+/// The version in a preset's id, or 0.
+pub(super) fn version_of(model: &Model) -> f64 {
+    let parts = Parts::new(&parts::tokens(&model.id), |_| true);
+    parts.version.and_then(|version| version.parse().ok()).unwrap_or(0.0)
 }
 
 fn named(name: &str, address: &Address) -> Result<NamedModel, Miss<Model>> {

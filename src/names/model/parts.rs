@@ -79,6 +79,11 @@ pub fn is_neutral(word: &str) -> bool {
     is_in(NEUTRAL, word)
 }
 
+/// `2507`, or the month of `08-2024`.
+fn is_date(number: &str) -> bool {
+    !number.contains('.') && (number.len() >= 4 || (number.len() == 2 && number.starts_with('0')))
+}
+
 impl Parts {
     /// Reads the tokens after a family's name. `is_known` tells the words of that family's presets.
     pub fn new(tokens: &[Token], is_known: impl Fn(&str) -> bool) -> Self {
@@ -89,7 +94,7 @@ impl Parts {
             match token {
                 Token::Size(size) => parts.sizes.push(*size),
                 Token::Active(billions) => parts.active = Some(*billions),
-                Token::Number(date) if date.len() >= 4 && !date.contains('.') => {
+                Token::Number(date) if is_date(date) => {
                     parts.words.push(date.clone());
                 }
                 Token::Number(number) if is_own_part => parts.add_version(number, before),

@@ -1,0 +1,273 @@
+//! The lines of the model, machine and quant pickers.
+
+use super::choosing::Chooser;
+use crate::advise::fixes::choosing_quant;
+use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
+use crate::estimate::Memory;
+use crate::names::order::{self, Listed, POPULAR};
+use crate::names::{self, distinct};
+use crate::print::{count, rough};
+use crate::scenario::{Changes, Key, Named, Value};
+use crate::setup::{Setup, Software};
+use crate::units::GB;
+
+/// One line of a picker.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Entry {
+    pub name: String,
+    pub detail: String,
+    /// What choosing it changes. Empty for `Action::Fetch`.
+    pub changes: Changes,
+    /// The heading that it stands under. Lines of one group are next to each other.
+    pub group: &'static str,
+    pub action: Action,
+    pub is_chosen: bool,
+    /// Whether its main figure has no source.
+    pub is_unconfirmed: bool,
+    /// For a quant, whether the model then fits on this machine's GPUs.
+    pub fits: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Action {
+    #[default]
+    Preset,
+    /// Starts one's own model or machine, whose fields the page should open.
+    Own,
+    /// The page should import this from the Hub.
+    Fetch(String),
+}
+
+const OWN: &str = "Your own";
+const NAMED: &str = "Best match";
+/// What is typed to find the entry for one's own.
+const OWN_WORDS: [&str; 4] = ["custom", "own", "your own", "my own"];
+
+pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
+    let entry = |(group, model): Listed<Model>| {
+        let active =
+            model.shape.experts.map(|_| format!(", {}B active", rough(model.shape.active() / 1e9)));
+        Entry {
+            name: model.name.clone(),
+            detail: format!("{}B{}", rough(model.shape.params / 1e9), active.unwrap_or_default()),
+            changes: chooser.choosing(key, Value::Model(model)),
+            is_chosen: chooser.is_chosen(key, &Value::Model(model)),
+            group,
+            ..Entry::default()
+        }
+    };
+    let named = names::model(text).ok();
+    let all = &Catalog::bundled().models;
+    let listed =
+        listed(text, all, order::models(), names::models_like, named.as_ref().map(|it| it.model));
+    let mut entries: Vec<Entry> = listed.into_iter().map(entry).collect();
+    if let (Some(named), Some(first)) = (&named, entries.first_mut()) {
+        if let Some(quant) = named.quant.filter(|_| key == Key::Model) {
+            first.name = format!("{} {}", first.name, quant.name);
+            first.changes = first.changes.clone().then(&choosing_quant(quant));
+        }
+        first.detail.extend(named.remark.as_ref().map(|remark| format!(". This name {remark}")));
+    }
+    if key != Key::Model {
+        return entries;
+    }
+    // A fine-tune's own files are surer than its name.
+    let is_sure = named.as_ref().is_some_and(|named| named.remark.is_none());
+    let fetch = (!is_sure).then(|| from_the_hub(text)).flatten();
+    let sized = named.is_none().then(|| from_its_size(text, chooser)).flatten();
+    // A neighbour is another model, so what gives the one that was asked for comes before it.
+    let is_unknown = named.is_none()
+        && catalog::search(all, text).is_empty()
+        && !matches!(names::model(text), Err(names::Miss::Ambiguous(_)));
+    let place = if is_unknown { 0 } else { entries.len() };
+    entries.splice(place..place, fetch.into_iter().chain(sized));
+    with_own(entries, text, own_model(chooser))
+}
+
+fn from_the_hub(text: &str) -> Option<Entry> {
+    let text = text.trim();
+    let (owner, rest) = text.split_once('/')?;
+    let is_repository =
+        !owner.is_empty() && !rest.is_empty() && !text.contains(char::is_whitespace);
+    is_repository.then(|| Entry {
+        name: "Fetch it from Hugging Face".into(),
+        detail: "Reads its config or GGUF header".into(),
+        group: OWN,
+        action: Action::Fetch(text.into()),
+        ..Entry::default()
+    })
+}
+
+fn from_its_size(text: &str, chooser: &Chooser) -> Option<Entry> {
+    let size = names::size_in(text)?;
+    let billions = |number: f64| Value::read(Key::Params, &number.to_string()).ok().flatten();
+    billions(size.total)?;
+    let name = Value::read(Key::Name, text.trim().rsplit('/').next()?).ok().flatten();
+    let changes =
+        chooser.own_model(size.total).and_maybe(Key::Active, size.active.and_then(billions));
+    let changes = changes
+        .and_maybe(Key::Name, name)
+        .then(&size.quant.map(choosing_quant).unwrap_or_default());
+    Some(Entry {
+        name: format!("Your own {}B model", count(size.total)),
+        detail: "From the size in its name".into(),
+        changes,
+        group: OWN,
+        action: Action::Own,
+        ..Entry::default()
+    })
+}
+
+fn own_model(chooser: &Chooser) -> Entry {
+    const USUAL_BILLIONS: f64 = 8.0;
+    let is_chosen = chooser.settings.rests_on(Key::Params);
+    let model = chooser.setup.as_ref().and_then(|setup| setup.model.as_ref());
+    let billions = model.map_or(USUAL_BILLIONS, |model| model.shape.params / 1e9);
+    let changes = if is_chosen { Changes::default() } else { chooser.own_model(billions) };
+    own("Your own model", "Give its size", changes, is_chosen)
+}
+
+fn own_machine(chooser: &Chooser) -> Entry {
+    const USUAL_GBS: f64 = 1000.0;
+    let is_chosen = chooser.settings.rests_on(Key::Bandwidth);
+    let blank = || Changes::default().without(Key::Device).and(Key::Bandwidth, USUAL_GBS);
+    let changes =
+        if is_chosen { Changes::default() } else { chooser.own_machine().unwrap_or_else(blank) };
+    own("Your own machine", "Give its bandwidth, compute and memory", changes, is_chosen)
+}
+
+fn own(name: &str, detail: &str, changes: Changes, is_chosen: bool) -> Entry {
+    let (name, detail) = (name.into(), detail.into());
+    Entry { name, detail, changes, is_chosen, group: OWN, action: Action::Own, ..Entry::default() }
+}
+
+/// One's own is first unless a preset is being typed, and never missing from a dead end.
+fn with_own(mut entries: Vec<Entry>, text: &str, own: Entry) -> Vec<Entry> {
+    let typed = text.trim().to_ascii_lowercase();
+    let is_begun = OWN_WORDS.iter().any(|word| word.starts_with(&typed));
+    if typed.is_empty() || (is_begun && typed.len() >= 3) {
+        entries.insert(0, own);
+    } else if is_begun || entries.is_empty() {
+        entries.push(own);
+    }
+    entries
+}
+
+pub fn of_machines(text: &str, chooser: &Chooser) -> Vec<Entry> {
+    with_own(
+        machines(text, chooser, &|value| chooser.choosing(Key::Device, value)),
+        text,
+        own_machine(chooser),
+    )
+}
+
+/// "64 GB Mac Studio" offers the Mac Studios that are sold with 64 GB, in that size, and "2x 3090"
+/// offers two of that card.
+pub fn machines(text: &str, chooser: &Chooser, choose: &dyn Fn(Value) -> Changes) -> Vec<Entry> {
+    let asked = names::counts_in(text);
+    let entry = |group, devices: Vec<&'static Device>, vram: Option<f64>, gpus: Option<f64>| {
+        let names: Vec<&str> = devices.iter().map(|device| device.short_name()).collect();
+        let figures: Vec<String> = devices.iter().map(|device| figures(device, vram)).collect();
+        let is_unconfirmed = devices.iter().any(|device| device.source.is_unconfirmed());
+        let value = Value::Devices(devices);
+        let is_chosen = chooser.is_chosen(Key::Device, &value);
+        let said = [(Key::Vram, vram), (Key::Gpus, gpus)].into_iter();
+        let said = said.filter_map(|(key, number)| Some((key, number?)));
+        let changes = said.fold(choose(value), |changes, (key, number)| changes.and(key, number));
+        let times = gpus.map(|gpus| format!("{} × ", count(gpus))).unwrap_or_default();
+        let (name, detail) = (times + &names.join(" + "), figures.join(" + "));
+        Entry { name, detail, changes, group, is_chosen, is_unconfirmed, ..Entry::default() }
+    };
+    // A name that the link would refuse, such as one with too many cards, is not offered.
+    let named = names::machine(text).ok().filter(|_| Named::read(Key::Device, text.trim()).is_ok());
+    let all = &Catalog::bundled().devices;
+    let others = listed(text, all, order::devices(), names::devices_like, None).into_iter();
+    let is_named = |device| named.as_ref().is_some_and(|named| named.devices == [device]);
+    let others = others.filter(|(_, device)| !is_named(*device)).map(|(group, device)| {
+        let vram = asked.memory_gb.filter(|gb| device.memory_gb.contains(gb));
+        entry(group, vec![device], vram, asked.gpus)
+    });
+    let first = named.clone().map(|named| entry(NAMED, named.devices, named.vram, named.gpus));
+    first.into_iter().chain(others).collect()
+}
+
+fn figures(device: &Device, vram: Option<f64>) -> String {
+    let sizes = vram.map_or_else(|| device.memory_gb.clone(), |gb| vec![gb]);
+    let sizes: Vec<String> = sizes.into_iter().map(count).collect();
+    format!("{} GB, {} GB/s", sizes.join("/"), count(device.bandwidth_gbs.round()))
+}
+
+pub fn of_quants(text: &str, chooser: &Chooser) -> Vec<Entry> {
+    let runtime = Software::new(chooser.settings);
+    let entry = |(group, quant): Listed<Quant>| {
+        let is_chosen = chooser.is_chosen(Key::Quant, &Value::Quant(quant));
+        let changes = if is_chosen {
+            Changes::of(Key::Quant, Value::Quant(quant))
+        } else {
+            choosing_quant(quant)
+        };
+        let setup = Setup::new(&chooser.settings.changed(&changes)).ok();
+        let engine = setup.as_ref().map_or(runtime.engine(), |setup| setup.software.engine());
+        if text.is_empty() && !is_chosen && !quant.suits(engine) {
+            return None;
+        }
+        let model = setup.as_ref().and_then(|setup| setup.model.as_ref());
+        let detail = match model.map(|model| (model, model.file(engine))) {
+            Some((_, Some(file))) => {
+                format!(
+                    "{} GB, from {}",
+                    rough_gb(file.bytes),
+                    file.publisher().unwrap_or("its publisher")
+                )
+            }
+            Some((model, None)) => format!("about {} GB", rough_gb(model.weights().0)),
+            None => format!("{} bits", count(quant.typical_bits)),
+        };
+        let fits = setup.as_ref().and_then(Memory::new).and_then(|memory| memory.fits());
+        Some(Entry {
+            name: quant.name.clone(),
+            detail,
+            changes,
+            group,
+            is_chosen,
+            fits,
+            ..Entry::default()
+        })
+    };
+    let named = names::quant(text).ok();
+    let listed =
+        listed(text, &Catalog::bundled().quants, order::quants(), names::quants_like, named);
+    listed.into_iter().filter_map(entry).collect()
+}
+
+fn rough_gb(bytes: f64) -> String {
+    count(crate::print::round_to(bytes / GB, 3))
+}
+
+/// With no text, the popular presets and then all the rest. Otherwise those that are like it: the
+/// one that it names, and then the families in the order of their best matches.
+fn listed<P: Preset + PartialEq>(
+    text: &str,
+    all: &'static [P],
+    order: &'static [Listed<P>],
+    like: fn(&str) -> Vec<&'static P>,
+    named: Option<&'static P>,
+) -> Vec<Listed<P>> {
+    let popular: Vec<&P> = order::popular(all).collect();
+    if text.trim().is_empty() {
+        let rest = order.iter().copied().filter(|(_, preset)| !popular.contains(preset));
+        return popular.iter().map(|preset| (POPULAR, *preset)).chain(rest).collect();
+    }
+    let group_of = |preset| order.iter().find(|it| it.1 == preset).map_or("", |it| it.0);
+    let mut found: Vec<Listed<P>> = like(text)
+        .into_iter()
+        .filter(|it| Some(*it) != named)
+        .map(|it| (group_of(it), it))
+        .collect();
+    found.sort_by_key(|(_, preset)| !popular.contains(preset));
+    let groups = distinct(found.iter().map(|(group, _)| *group));
+    found.sort_by_key(|(group, _)| groups.iter().position(|it| it == group));
+    named.map(|named| (NAMED, named)).into_iter().chain(found).collect()
+}
