@@ -218,7 +218,7 @@ fn causes(
             "A little of the model or its cache spilled out of its memory.",
         ],
         Standing::Slow => {
-            let class = setup.machine.as_ref().map(|machine| machine.cards[0].class);
+            let class = setup.machine.as_ref().map(|machine| machine.main_card().class);
             let spill = match (class.is_some_and(Class::is_card), estimate.fits()) {
                 (true, Some(false)) => {
                     "It does not fit on the card, so part of it spilled into system RAM."

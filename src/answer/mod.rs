@@ -122,8 +122,8 @@ impl Answer {
 /// Any refusal, the warnings and then the assumptions, as plain sentences.
 pub fn notices(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Vec<String> {
     let warnings = warnings(settings, setup, estimate).into_iter().map(|warning| warning.text);
-    let refusal = setup.refusal().map(|refusal| {
-        format!("{} would refuse this: {}.", setup.software.runtime.name(), refusal.describe(setup))
-    });
+    let refusal = setup
+        .refusal()
+        .map(|refusal| format!("{}: {}.", refusal.headline(setup), refusal.describe(setup)));
     refusal.into_iter().chain(warnings).chain(assumptions(settings, setup)).collect()
 }

@@ -62,10 +62,9 @@ fn on_the_work(outcome: &Outcome) -> Verdict {
 
 fn cannot_start(Outcome { setup, estimate, .. }: &Outcome, obstacle: Obstacle) -> Verdict {
     match obstacle {
-        Obstacle::Runtime(refusal) => (
-            format!("{} would refuse this.", setup.software.runtime.name()),
-            words::sentence(&refusal.describe(setup)),
-        ),
+        Obstacle::Runtime(refusal) => {
+            (refusal.headline(setup) + ".", words::sentence(&refusal.describe(setup)))
+        }
         Obstacle::Memory { .. } => (
             "It does not fit.".into(),
             estimate.memory.as_ref().map(words::shortfall).unwrap_or_default(),

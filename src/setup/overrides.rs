@@ -19,7 +19,7 @@ pub fn resize(shape: &mut Shape, params: Option<f64>, active: Option<f64>) -> Re
     }
     let Some(active) = active else { return Ok(0.0) };
     // The form shows four figures, and typing those back must not be an error.
-    if active > shape.params && active > print::round_to(shape.params / 1e9, 4) * 1e9 {
+    if active > shape.params + 1.0 && active > print::round_to(shape.params / 1e9, 4) * 1e9 {
         let (active, total) = (print::count(active / 1e9), print::count(shape.params / 1e9));
         return Err(Problem::new(
             Key::Active,

@@ -1,9 +1,9 @@
 //! Why a runtime would refuse to start, or to do the work.
 
 use super::{Machine, Model, Setup, Split};
-use crate::catalog::{CacheKind, Engine};
+use crate::catalog::{self, CacheKind, Catalog, Engine};
 use crate::print::{count, counted};
-use crate::scenario::{Changes, Key};
+use crate::scenario::{Changes, Key, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -115,12 +115,39 @@ fn splits_by_tensor(model: &Model) -> bool {
     !has_mla && !NO_TENSOR_SPLIT.contains(&&*shape.design.family)
 }
 
+/// The smallest preset of the model's own line, if it is small enough for its guesses to be cheap.
+fn small_relative(model: &Model) -> Option<&'static catalog::Model> {
+    let line = model.shape.design.family.trim_end_matches("moe");
+    let can_draft = |other: &&catalog::Model| {
+        other.shape.design.family == line
+            && other.shape.active() * 4.0 < model.shape.active()
+            && model.shares_vocabulary(&other.shape)
+    };
+    let drafts = Catalog::figures().models.iter().filter(can_draft);
+    drafts.min_by(|a, b| a.shape.params.total_cmp(&b.shape.params))
+}
+
+impl Model {
+    /// Tables are padded to differ by up to 128 rows. An unknown vocabulary is taken to agree.
+    pub(crate) fn shares_vocabulary(&self, other: &catalog::Shape) -> bool {
+        let [own, other] = [&self.shape, other].map(|shape| shape.embedding / shape.hidden);
+        own == 0.0 || (own - other).abs() <= 128.0
+    }
+}
+
 fn first<const N: usize>(checks: [(Refusal, bool); N]) -> Option<Refusal> {
     checks.into_iter().find_map(|(refusal, holds)| holds.then_some(refusal))
 }
 
 impl Refusal {
-    /// A clause, to follow "vLLM would refuse this:".
+    /// "vLLM would refuse this", with no full stop.
+    pub fn headline(&self, setup: &Setup) -> String {
+        let cuts = *self == Self::ContextTooShort && setup.software.spec().cuts_long_chats;
+        let action = if cuts { "cut the chat, with no error" } else { "refuse this" };
+        format!("{} would {action}", setup.software.runtime.name())
+    }
+
+    /// A clause, to follow the headline.
     pub fn describe(&self, setup: &Setup) -> String {
         let Some((model, machine)) = setup.hardware() else { return String::new() };
         let (software, gpus) = (&setup.software, counted(machine.count(), "GPU"));
@@ -187,7 +214,13 @@ impl Refusal {
                 (format!("{slots} chats at once"), Changes::of(Key::Batch, slots))
             }
             Self::ChunkUnderBatch => ("The default chunk".into(), without(Key::Chunk)),
-            Self::NoDraft => ("No speculation".into(), without(Key::Draft)),
+            Self::NoDraft => match small_relative(setup.model.as_ref()?) {
+                Some(draft) => (
+                    format!("Draft with {}", draft.name),
+                    Changes::of(Key::DraftModel, Value::Model(draft)),
+                ),
+                None => ("No speculation".into(), without(Key::Draft)),
+            },
             Self::ContextTooShort => context(setup.work.last_turn().end()),
             Self::ContextPastLimit => context(setup.own_limit()?),
         })

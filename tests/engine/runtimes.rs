@@ -158,6 +158,24 @@ fn ollama_splits_by_layer_and_would_rather_not() {
 }
 
 #[test]
+fn a_model_without_a_head_is_offered_a_small_relative() {
+    let cure = |model| json(&format!("model={model}&device=h200&draft=3"))["fixes"][0].to_string();
+    assert!(cure("llama-3.3-70b").contains("draftmodel=llama-3.2-1b"));
+    assert!(cure("qwen3-235b-a22b&quant=q2_k").contains("draftmodel=qwen3-0.6b"));
+    assert!(cure("gpt-oss-20b").contains("No speculation"));
+    assert!(noticed(&format!("{LLAMA}&draftmodel=qwen3-0.6b")).contains("another vocabulary"));
+}
+
+#[test]
+fn ollama_cuts_a_chat_that_others_refuse() {
+    let said = |runtime| verdict(&format!("{LLAMA}&ctx=1k&runtime={runtime}"));
+    assert!(
+        said("ollama").starts_with("Ollama would cut")
+            && said("vllm").starts_with("vLLM would refuse")
+    );
+}
+
+#[test]
 fn each_further_guess_is_accepted_less() {
     let accepted = |keys| setup(keys).software.accept;
     assert!(accepted("draft=2") > accepted("draft=3") && accepted("draft=3") > accepted("draft=8"));

@@ -197,15 +197,24 @@ fn progress_counts_only_until_there_is_a_footer() {
 fn a_servers_total_comes_with_its_number_of_chats() {
     let report =
         run("Successful requests: 40\nTotal input tokens: 8000\nTotal generated tokens: 4000\n\
-         Output token throughput (tok/s): 83.00\nMean TPOT (ms): 96.00");
+         Output token throughput (tok/s): 77.00\nMean TTFT (ms): 900\nMean TPOT (ms): 100.00");
     assert_eq!(
         (figures(&report), report.chats),
-        ([Some(200.0), None, Some(100.0), Some(83.0)], Some(8.0))
+        ([Some(200.0), None, Some(100.0), Some(80.0)], Some(8.0))
     );
     let interval = run(
         "Avg prompt throughput: 0.0 tokens/s, Avg generation throughput: 83.0 tokens/s, Running: 8 reqs",
     );
     assert_eq!((figures(&interval), interval.chats), ([None, None, None, Some(83.0)], Some(8.0)));
+}
+
+#[test]
+fn a_benchmark_of_one_chat_gives_each_phase_and_not_their_blend() {
+    let report = "Successful requests: 5\nMaximum request concurrency: 1\nTotal input tokens: 80000\n\
+                  Total generated tokens: 500\nOutput token throughput (tok/s): 25.00\n";
+    let timed = run(&format!("{report}Mean TTFT (ms): 2000.00\nMean TPOT (ms): 20.00"));
+    assert_eq!(figures(&timed), [Some(16000.0), Some(8000.0), Some(100.0), Some(50.0)]);
+    assert_eq!(figures(&run(report)), [Some(16000.0), None, Some(100.0), Some(25.0)]);
 }
 
 #[test]

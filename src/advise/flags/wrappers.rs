@@ -1,7 +1,7 @@
 //! Ollama and LM Studio, which have fewer options than the engines inside them.
 
 use super::{Launch, Script, context, gguf_on_the_hub, stand_in};
-use crate::catalog::Backend;
+use crate::catalog::{self, Backend};
 use crate::print::round_to;
 use crate::setup::Model;
 
@@ -9,7 +9,11 @@ pub(super) fn ollama(launch: &Launch) -> Script {
     let Launch { setup, model, machine, software } = *launch;
     let (layers, experts) = launch.placed_by_hand();
     let card = machine.main_card();
-    let is_welcome = card.is_mac() || matches!(card.backend, Backend::Cuda | Backend::Rocm);
+    let is_strix_halo = card.preset.is_some_and(|device| device.id.starts_with("strix-halo"));
+    // It ignores any other integrated GPU.
+    let is_welcome = card.is_mac()
+        || card.backend == Backend::Cuda
+        || (card.backend == Backend::Rocm && is_strix_halo);
     let layers = if card.backend == Backend::Cpu { Some(0.0) } else { layers };
 
     let mut script = Script::on(machine);
@@ -45,7 +49,7 @@ pub(super) fn ollama(launch: &Launch) -> Script {
 
 /// A tag of Ollama's library stands for one quant. Any other comes from the Hub.
 fn ollama_name(model: &Model) -> String {
-    let preset = model.preset.map(|preset| preset.complete());
+    let preset = model.preset.map(catalog::Model::complete);
     let is_native = preset.is_some_and(|preset| preset.native_quant.as_deref() == Some("mxfp4"));
     let has_tag = model.quant.id == if is_native { "mxfp4" } else { "q4_k_m" };
     match (preset.and_then(|preset| preset.ollama.as_ref()), gguf_on_the_hub(model)) {

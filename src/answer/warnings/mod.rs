@@ -59,6 +59,14 @@ impl Check<'_> {
                 "The chat reaches {length} tokens, past the model’s own limit of {limit}."
             ));
         }
+        if let Some(draft) = &self.setup.draft_model
+            && !model.shares_vocabulary(&draft.shape)
+        {
+            self.warn(format!(
+                "{} has another vocabulary, so it is unlikely to work as the draft model.",
+                draft.name
+            ));
+        }
         let on_disk = placement::on_disk(model, self.machine, &self.setup.software);
         if on_disk.0 > 0.0 {
             self.warn(format!(

@@ -33,6 +33,8 @@ pub struct Spec {
     pub chunk_caps_batch: bool,
     /// The context that it sets aside unasked, by the memory of all devices.
     contexts: Tiers,
+    /// Whether it drops what passes the context, where others return an error.
+    pub cuts_long_chats: bool,
     /// The chats that it serves at once unless told otherwise.
     pub default_chats: Option<f64>,
     /// Whether it leaves further cards idle while the model fits on one.
@@ -107,6 +109,7 @@ const LLAMA_CPP: Spec = Spec {
     grows_chunk: false,
     chunk_caps_batch: false,
     contexts: &[],
+    cuts_long_chats: false,
     default_chats: None,
     prefers_one_card: false,
     loads_vision: false,
@@ -123,6 +126,7 @@ const OLLAMA: Spec = Spec {
     launcher: Launcher::Ollama,
     grows_chunk: true,
     contexts: &[(0.0, 4096.0), (23.0, 32_768.0), (47.0, 262_144.0)],
+    cuts_long_chats: true,
     default_chats: Some(1.0),
     prefers_one_card: true,
     loads_vision: true,

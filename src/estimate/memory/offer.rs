@@ -51,15 +51,6 @@ impl Planner<'_> {
         })
     }
 
-    /// What a chip's CPU can have beside what its GPU uses.
-    pub fn left_to_the_cpu(&self, gpu: &Pool) -> Option<Bytes> {
-        let (memory, mut whole) = (gpu.card.memory?, gpu.offered?);
-        if gpu.card.is_mac() {
-            whole = whole.max(memory - MOST_FOR_THE_SYSTEM.min(memory * LEAST_FOR_MACOS));
-        }
-        Some(whole - gpu.used().min(gpu.offered?))
-    }
-
     /// The driver's context on one device.
     pub fn driver(&self, card: &Card) -> Bytes {
         let gib = match (self.spec.engine, card.backend) {
@@ -114,4 +105,13 @@ impl Planner<'_> {
         let prompt_graphs = if has_mla { 1536.0 } else { 400.0 };
         Bytes((512.0 + 1.5 * chunk + 128.0 * gpus + 2.0 * graph_batch + prompt_graphs) * MIB)
     }
+}
+
+/// What a chip's CPU can have beside what its GPU uses.
+pub(super) fn left_to_the_cpu(gpu: &Pool) -> Option<Bytes> {
+    let (memory, mut whole) = (gpu.card.memory?, gpu.offered?);
+    if gpu.card.is_mac() {
+        whole = whole.max(memory - MOST_FOR_THE_SYSTEM.min(memory * LEAST_FOR_MACOS));
+    }
+    Some(whole - gpu.used().min(gpu.offered?))
 }

@@ -1,5 +1,6 @@
 //! Fills each pool with its share of the weights, the caches and the buffers.
 
+use super::offer::left_to_the_cpu;
 use super::{Memory, Overheads, Pool};
 use crate::catalog::{Engine, Spec};
 use crate::estimate::placement::{self, Holding, Placement};
@@ -80,7 +81,7 @@ impl<'a> Planner<'a> {
             ram.is_incidental = self.placement.ram.is_none();
             pools.push(ram);
         } else if self.placement.ram.is_some() {
-            ram.offered = self.left_to_the_cpu(&pools[0]);
+            ram.offered = left_to_the_cpu(&pools[0]);
             pools.push(ram);
         }
         Memory { pools, has_slots: self.spec.slots.is_none_or(|slots| load.chats <= slots) }

@@ -8,6 +8,7 @@ const CONCURRENCY: &str = "Maximum request concurrency";
 const INPUT: &str = "Total input tokens";
 const OUTPUT: &str = "Total generated tokens:";
 const THROUGHPUT: &str = "Output token throughput (tok/s)";
+const FIRST_TOKEN: &str = "Mean TTFT (ms)";
 const TOKEN_TIME: &str = "Mean TPOT (ms)";
 
 const READING: &str = "Avg prompt throughput";
@@ -15,7 +16,7 @@ const WRITING: &str = "Avg generation throughput";
 const RUNNING: &str = "Running:";
 
 pub fn in_text(text: &str) -> Vec<Run> {
-    let labels = [REQUESTS, CONCURRENCY, INPUT, OUTPUT, THROUGHPUT, TOKEN_TIME];
+    let labels = [REQUESTS, CONCURRENCY, INPUT, OUTPUT, THROUGHPUT, FIRST_TOKEN, TOKEN_TIME];
     let reports = labelled(text, &labels);
     let intervals = labelled(text, &[READING, WRITING, RUNNING]);
     let reports = reports.iter().filter_map(|report| benchmark(report, labels));
@@ -30,6 +31,7 @@ pub fn in_object(object: &Record) -> Option<Run> {
         "total_input_tokens",
         "total_output_tokens",
         "output_throughput",
+        "mean_ttft_ms",
         "mean_tpot_ms",
     ];
     let mut run = benchmark(object, keys)?;
@@ -37,24 +39,46 @@ pub fn in_object(object: &Record) -> Option<Run> {
     Some(run)
 }
 
-fn benchmark(report: &Record, keys: [&str; 6]) -> Option<Run> {
-    let [requests, concurrency, input, output, throughput, token_time] = keys;
-    let total = report.rate(throughput)?;
+/// Its throughput is over the whole run, with prefill and queueing, so each phase is taken from its
+/// own latency where the report gives one.
+fn benchmark(report: &Record, keys: [&str; 7]) -> Option<Run> {
+    let [requests, concurrency, input, output, throughput, first_token, token_time] = keys;
+    let throughput = report.rate(throughput)?;
     let requests = report.count(requests).filter(|&requests| requests > 0.0);
     let for_one_request = |key| Some((report.count(key)? / requests?).round());
     let one_chat = report.rate(token_time).map(|ms| 1e3 / ms);
-    let implied_chats = one_chat.map(|one_chat| (total / one_chat).round());
-    let chats = report.count(concurrency).or(implied_chats);
-    let clock = "the whole benchmark as its client saw it, with queueing and reading prompts";
+    let (stated, implied) =
+        (report.count(concurrency), one_chat.map(|it| (throughput / it).round()));
+    let chats = stated.or(implied).map(|chats| chats.clamp(1.0, requests.unwrap_or(1e6)));
+
+    let clock = "each reply from its first token to its last, as the client saw it";
     let mut run = Run {
-        decode_tok_s: Some(total),
+        decode_tok_s: one_chat.zip(chats).map(|(each, chats)| each * chats),
         prompt_tokens: for_one_request(input),
         output_tokens: for_one_request(output),
-        chats: chats.map(|chats| chats.clamp(1.0, requests.unwrap_or(1e6))),
+        chats,
         ..Run::by("vLLM benchmark", "vllm", clock)
     };
-    run.notes.push("The speed is a total over all requests, and includes reading prompts.".into());
-    run.notes.extend(one_chat.map(|rate| format!("Once begun, a reply came at {rate:.1} tok/s.")));
+    // With any other request about, the wait for the first token includes a queue.
+    if stated == Some(1.0) || requests == Some(1.0) {
+        let wait = report.rate(first_token).map(|ms| ms / 1e3);
+        run.prefill_tok_s = run
+            .prompt_tokens
+            .filter(|tokens| *tokens > 0.0)
+            .zip(wait)
+            .map(|(tokens, wait)| tokens / wait);
+    }
+    if run.decode_tok_s.is_some() {
+        run.notes.push(format!(
+            "Decode is taken from the mean time a token. The throughput of {throughput} tok/s \
+             includes prefill and queueing."
+        ));
+    } else {
+        run.decode_tok_s = Some(throughput);
+        run.clock =
+            Some("the whole benchmark as its client saw it, with queueing and prefill".into());
+        run.notes.push("The speed is a total over all requests, and includes prefill.".into());
+    }
     Some(run)
 }
 
