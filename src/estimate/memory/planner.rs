@@ -54,9 +54,9 @@ impl<'a> Planner<'a> {
             kv: kv * holding.layers,
             state: state * holding.layers,
             buffers: Bytes(0.0),
-            offered: self
-                .offered(holding.card, chunk)
-                .map(|each| (each - self.uneven(holding.card)) * holding.card.count),
+            offered: self.offered(holding.card, chunk).map(|each| {
+                (each - self.uneven(holding.card).min(each / 4.0)) * holding.card.count
+            }),
             is_incidental: false,
         };
 
@@ -126,7 +126,7 @@ impl<'a> Planner<'a> {
         if !has_bare_layers || card.is_system_ram || self.machine.count() == self.machine.ways() {
             return Bytes(0.0);
         }
-        (self.layer_bytes() / 2.0).min(card.memory.unwrap_or_default() / 4.0)
+        self.layer_bytes() / 2.0
     }
 
     /// A tower is loaded in 16 bits whether or not an image comes, on each GPU that shares a layer.
