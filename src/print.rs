@@ -88,8 +88,14 @@ pub fn round_to(value: f64, figures: i32) -> f64 {
 }
 
 pub fn grouped(value: f64, decimals: usize) -> String {
-    let mut text = format!("{value:.decimals$}");
-    let mut end = text.find('.').unwrap_or(text.len());
+    // A whole number prints without the code for a float's exact digits, which the browser would load.
+    let digits = (value.abs() * 10_f64.powi(decimals as i32)).round().to_string();
+    let mut text =
+        format!("{}{digits:0>width$}", if value < 0.0 { "-" } else { "" }, width = decimals + 1);
+    let mut end = text.len() - decimals;
+    if decimals > 0 {
+        text.insert(end, '.');
+    }
     while end > 3 + usize::from(value < 0.0) {
         end -= 3;
         text.insert(end, ',');

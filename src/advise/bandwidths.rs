@@ -1,7 +1,7 @@
 //! The same model at other memory speeds: on other machines, or at bandwidths that the user lists.
 
 use super::{Outcome, Row, Table, phase_cell, ranked, speed_cell};
-use crate::catalog::{self, Backend, Catalog, Class, Device, Engine, Grade};
+use crate::catalog::{self, Backend, Catalog, Device, Engine};
 use crate::scenario::{Changes, Key, Settings, Value};
 use crate::setup::Setup;
 use crate::table::Cell;
@@ -18,6 +18,19 @@ const LANDMARKS: [&str; 8] = [
     "rtx-5090",
     "h100-sxm",
     "b200",
+];
+/// Others that a reader may know, between those.
+const EXAMPLES: [&str; 10] = [
+    "ddr4-3200-2ch",
+    "m4-10c",
+    "m2-pro-19c",
+    "rtx-5060-ti",
+    "rtx-5070",
+    "m3-ultra-80c",
+    "rtx-4090",
+    "a100-40gb-sxm",
+    "a100-80gb-sxm",
+    "h200",
 ];
 /// A device has "about" a bandwidth when it is within this factor of it.
 const ABOUT: f64 = 1.2;
@@ -41,7 +54,7 @@ pub fn table(settings: &Settings, setup: &Setup) -> Table {
 fn at_bandwidth(settings: &Settings, own: &Setup, gbs: f64) -> Option<Row> {
     own.machine.as_ref()?;
     let changes = Changes::of(Key::Bandwidth, gbs);
-    let tried = Outcome::of(Setup::new(&settings.changed(&changes)).ok()?);
+    let tried = Outcome::of(Setup::new(&settings.changed(&changes)).ok()?).actual();
     let is_own = |own: Value| matches!(own, Value::Number(own) if (own / gbs - 1.0).abs() < 0.005);
     let row = row(gbs, device_near(gbs).map(Device::short_name).into(), &tried).choosing(changes);
     Some(Row { is_current: own.value(Key::Bandwidth).is_some_and(is_own), ..row })
@@ -54,10 +67,12 @@ fn on_landmarks(settings: &Settings, own: &Setup) -> Vec<Row> {
     let named = |setup: Setup| {
         let machine = setup.machine.as_ref()?;
         let (gbs, name) = (machine.main_card().bandwidth.0 / GB, machine.title());
-        Some((gbs, row(gbs, name.into(), &Outcome::of(setup))))
+        let tried = Outcome::of(setup).actual();
+        let place = if tried.setup.software.is_spilled { ", part in RAM" } else { "" };
+        Some((gbs, row(gbs, (name + place).into(), &tried)))
     };
     let landmark = |id: &&str| {
-        let device = catalog::by_id(&Catalog::bundled().devices, id);
+        let device = catalog::by_id(&Catalog::figures().devices, id);
         let mut changes = Changes::of(Key::Device, device).and(Key::Runtime, runtime.id());
         if own.software.engine() == Engine::Simple {
             // The shares that were typed are part of the sum that the reader is checking.
@@ -92,16 +107,9 @@ fn row(gbs: f64, name: Cell, tried: &Outcome) -> Row {
 
 fn device_near(gbs: f64) -> Option<&'static Device> {
     let distance = |device: &Device| (device.bandwidth_gbs / gbs).ln().abs();
-    // Among near equals, name the one that a reader is likelier to know.
-    let obscurity = |device: &Device| {
-        let is_niche = matches!(device.class, Class::Laptop | Class::Workstation | Class::Phone);
-        f64::from(
-            u8::from(is_niche)
-                + u8::from(device.source.grade != Grade::TwoSources)
-                + u8::from(device.aliases.len() < 2),
-        )
-    };
-    let cost = |device: &Device| distance(device) + 0.02 * obscurity(device);
-    let near = Catalog::bundled().devices.iter().filter(|device| distance(device) <= ABOUT.ln());
-    near.min_by(|a, b| cost(a).total_cmp(&cost(b)))
+    let known =
+        LANDMARKS.iter().chain(&EXAMPLES).map(|id| catalog::by_id(&Catalog::figures().devices, id));
+    known
+        .filter(|device| distance(device) <= ABOUT.ln())
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

@@ -90,7 +90,7 @@ pub fn usual_quants(engine: Engine) -> impl Iterator<Item = &'static Quant> {
         Engine::Mlx => &["mlx-8bit", "mlx-6bit", "mlx-4bit", "mlx-3bit"],
         Engine::Server => &["bf16", "fp8", "awq"],
     };
-    ids.iter().map(|id| catalog::by_id(&Catalog::bundled().quants, id))
+    ids.iter().map(|id| catalog::by_id(&Catalog::figures().quants, id))
 }
 
 /// The fewest layers whose experts must go to RAM for the rest to fit on the cards.

@@ -40,6 +40,14 @@ impl Outcome {
         Some((Self::of(setup), changes))
     }
 
+    /// The run that happens: this one or, where that gets further, the spilled one.
+    pub(crate) fn actual(self) -> Self {
+        match self.spilled() {
+            Some((spilled, _)) if spilled.outlasts(&self) => spilled,
+            _ => self,
+        }
+    }
+
     /// Whether it does more of the job than `other`.
     pub(crate) fn outlasts(&self, other: &Self) -> bool {
         let stop = |outcome: &Self| outcome.obstacle.map_or(f64::INFINITY, Obstacle::turn);
@@ -62,6 +70,11 @@ impl Outcome {
     /// Whether anybody would see its first request's speeds.
     pub fn starts(&self) -> bool {
         self.obstacle.is_none_or(|obstacle| obstacle.turn() > 1.0)
+    }
+
+    /// The first request's estimate, unless nobody would ever see those speeds.
+    pub fn seen(&self) -> Option<&Estimate> {
+        self.starts().then_some(&self.estimate)
     }
 
     pub fn jobs(&self) -> &Jobs {

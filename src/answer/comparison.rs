@@ -1,6 +1,6 @@
 //! What is said of several setups together.
 
-use super::words::Verdict;
+use super::words::{Verdict, work};
 use crate::advise::compare::{self, Flip, LETTERS, is_one_job, leader};
 use crate::advise::{Obstacle, Outcome, Row, Table, phase_cell, spill};
 use crate::print::{UNKNOWN, count, duration, list, rough};
@@ -58,9 +58,9 @@ impl<'a> Comparison<'a> {
     /// "A: 15 s · B: too big".
     pub fn in_brief(&self) -> String {
         let result = |(place, outcome): (usize, &&Outcome)| match outcome.obstacle {
-            Some(_) => {
-                outcome.status().map(|it| format!("{}: {}", LETTERS[place], it.to_lowercase()))
-            }
+            Some(_) => outcome
+                .status()
+                .map(|it| format!("{}: {}", LETTERS[place], it.to_ascii_lowercase())),
             None => Some(format!("{}: {}", LETTERS[place], self.time(place))),
         };
         self.outcomes.iter().enumerate().filter_map(result).collect::<Vec<_>>().join(" · ")
@@ -69,7 +69,7 @@ impl<'a> Comparison<'a> {
     pub fn table(&self) -> Table {
         let row = |(place, outcome): (usize, &&Outcome)| {
             let Outcome { setup, estimate, .. } = outcome;
-            let seen = outcome.starts().then_some(estimate);
+            let seen = outcome.seen();
             Row::of(vec![
                 LETTERS[place].into(),
                 self.names[place].as_str().into(),
@@ -169,9 +169,4 @@ fn reason(outcome: &Outcome) -> Option<String> {
         Obstacle::Context { .. } => "would pass the model’s own context limit".into(),
     };
     Some(if outcome.starts() { format!("{what} at turn {}", count(obstacle.turn())) } else { what })
-}
-
-/// "10 turns, each with a prompt of 4K tokens and a reply of 500".
-pub(super) fn work(setup: &Setup) -> String {
-    setup.work.job().map(|job| job + ", each with ").unwrap_or_default() + &setup.work.describe()
 }

@@ -6,9 +6,12 @@ mod accuracy;
 mod assumptions;
 mod comparison;
 pub mod embed;
+mod gauge;
+mod inputs;
 pub mod json;
 mod one_setup;
 mod output;
+mod teaching;
 pub mod timeline;
 pub(crate) mod verdict;
 mod warnings;
@@ -16,7 +19,9 @@ pub mod words;
 
 pub use assumptions::assumptions;
 pub use comparison::Comparison;
+pub use gauge::Gauge;
 pub use one_setup::SetupAnswer;
+pub use teaching::OtherWay;
 pub use warnings::{Warning, warnings};
 
 use crate::advise::{Table, compare, find};
@@ -104,7 +109,7 @@ impl Answer {
     /// The results of the search that is open: what meets the targets and then, but for quants,
     /// the near misses.
     pub fn search(&self) -> Vec<Table> {
-        let (catalog, settings) = (Catalog::bundled(), self.first().settings());
+        let (catalog, settings) = (Catalog::figures(), self.first().settings());
         let found = match settings.view() {
             View::Find => find::hardware(settings, &catalog.devices),
             View::Models => find::models(settings, &catalog.models),

@@ -3,7 +3,7 @@
 use super::assumptions::deciding_keys;
 use super::timeline::Timeline;
 use super::words::Verdict;
-use super::{Warning, assumptions, notices, verdict, warnings};
+use super::{Warning, assumptions, inputs, notices, verdict, warnings};
 use crate::advise::cost::{self, Cost};
 use crate::advise::fixes::{self, Fix};
 use crate::advise::job::Conversation;
@@ -73,7 +73,7 @@ impl SetupAnswer {
     }
 
     pub fn title(&self) -> String {
-        self.setup().describe()
+        inputs::title(&self.settings, self.setup())
     }
 
     pub fn verdict(&self) -> Verdict {

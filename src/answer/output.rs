@@ -9,6 +9,7 @@ use super::{Answer, SetupAnswer, words};
 use crate::advise::cost::Cost;
 use crate::advise::job::Jobs;
 use crate::advise::{Obstacle, Outcome, Table, charts};
+use crate::estimate::lesson::Lesson;
 use crate::estimate::{Footprint, Step};
 use crate::setup::Software;
 
@@ -21,6 +22,7 @@ struct Whole {
     others: Vec<Asked>,
     comparison: Option<Comparison>,
     tables: Vec<Table>,
+    lesson: Lesson,
     working: Vec<Step>,
 }
 
@@ -93,6 +95,7 @@ impl Answer {
                 flip_prompt: all.flip().map(|flip| flip.prompt),
             }),
             tables: self.tables(),
+            lesson: self.first().lesson(),
             working: self.first().working(),
         }
     }

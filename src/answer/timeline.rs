@@ -1,5 +1,6 @@
 //! The wait, from the first request to the last word.
 
+use super::{Answer, SetupAnswer};
 use crate::advise::Outcome;
 use crate::estimate::{Estimate, WORDS_A_TOKEN};
 use crate::print::{count, duration};
@@ -64,7 +65,7 @@ impl Timeline {
     }
 
     /// When the first word comes, and the last.
-    pub fn events(&self) -> [Seconds; 2] {
+    fn events(&self) -> [Seconds; 2] {
         [(self.reading + self.thinking) / self.rounds, self.total()]
     }
 
@@ -138,6 +139,35 @@ impl Timeline {
                 .map(|word| sample[word % sample.len()])
                 .collect::<Vec<_>>()
                 .join(" "),
+        }
+    }
+}
+
+impl Answer {
+    /// The time of the slowest setup that finishes, which an axis that they share must hold.
+    pub fn longest(&self) -> Seconds {
+        self.timelines().map(|timeline| timeline.total()).fold(Seconds(0.0), Seconds::max)
+    }
+
+    /// The next time after `now` at which any setup starts to write or finishes.
+    pub fn next_event(&self, now: Seconds) -> Seconds {
+        let events = self.timelines().flat_map(|timeline| timeline.events());
+        events.filter(|event| *event > now).fold(self.longest(), Seconds::min)
+    }
+
+    fn timelines(&self) -> impl Iterator<Item = Timeline> {
+        self.setups().iter().filter_map(SetupAnswer::timeline)
+    }
+}
+
+impl SetupAnswer {
+    /// What its user would see this long after asking. One that cannot finish writes nothing.
+    pub fn moment(&self, now: Seconds) -> Moment {
+        let silent = |doing: String| Moment { doing, text: String::new() };
+        match (self.timeline(), self.estimate().reply) {
+            (Some(timeline), Some(_)) => timeline.at(now, self.setup()),
+            _ if self.obstacle().is_some() => silent(self.verdict().0),
+            _ => silent("A speed is unknown.".into()),
         }
     }
 }

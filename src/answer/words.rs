@@ -1,6 +1,5 @@
 //! The answer in plain sentences.
 
-use super::comparison::work;
 use crate::advise::phase_cell;
 use crate::estimate::{Estimate, Memory, Phase, Pool, Room, Spent, WORDS_A_TOKEN};
 use crate::print::{self, duration, gb, rough};
@@ -187,4 +186,9 @@ pub(super) fn sentence(clause: &str) -> String {
         clause.split(' ').next().is_some_and(|word| word.bytes().all(|it| it.is_ascii_lowercase()));
     let (first, rest) = clause.split_at(usize::from(is_plain_word && !clause.is_empty()));
     format!("{}{rest}.", first.to_ascii_uppercase())
+}
+
+/// "10 turns, each with a prompt of 4K tokens and a reply of 500".
+pub fn work(setup: &Setup) -> String {
+    setup.work.job().map(|job| job + ", each with ").unwrap_or_default() + &setup.work.describe()
 }

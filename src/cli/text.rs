@@ -46,13 +46,7 @@ impl Display for Page<'_> {
         for table in &tables {
             writeln!(out, "{}\n{}", table.title, aligned(table))?;
         }
-        writeln!(out, "How it is worked out")?;
-        for step in &answer.first().working() {
-            if self.shows_detail {
-                step.detail.iter().try_for_each(|detail| write_step(out, detail, "      "))?;
-            }
-            write_step(out, step, "  ")?;
-        }
+        write_working(out, answer.first(), self.shows_detail)?;
         write!(out, "\n?{}", answer.query())
     }
 }
@@ -103,12 +97,31 @@ fn speeds(answer: &SetupAnswer) -> Vec<(&'static str, Option<String>)> {
     ]
 }
 
+fn write_working(out: &mut Formatter, answer: &SetupAnswer, shows_detail: bool) -> fmt::Result {
+    let lesson = answer.lesson();
+    for (phase, steps) in [("Prefill", lesson.prefill.steps), ("Decode", lesson.decode.steps)] {
+        if !steps.is_empty() && answer.outcome().starts() {
+            writeln!(out, "{phase}, step by step")?;
+            for step in &steps {
+                let sums = step.sums.iter().map(|sum| format!("{} = {}", sum.numbers, sum.result));
+                writeln!(out, "  {:<19} {}", step.name, sums.collect::<Vec<_>>().join("; "))?;
+            }
+        }
+    }
+    if !shows_detail {
+        return Ok(());
+    }
+    writeln!(out, "Every term")?;
+    for step in &answer.working() {
+        step.detail.iter().try_for_each(|detail| write_step(out, detail, "      "))?;
+        write_step(out, step, "  ")?;
+    }
+    Ok(())
+}
+
 fn write_step(out: &mut Formatter, step: &Step, indent: &str) -> fmt::Result {
-    writeln!(
-        out,
-        "{indent}{} = {}\n{indent}  = {} = {}",
-        step.name, step.formula, step.numbers, step.result
-    )
+    let Step { name, formula, numbers, result, .. } = step;
+    writeln!(out, "{indent}{name} = {formula}\n{indent}  = {numbers} = {result}")
 }
 
 fn aligned(table: &Table) -> String {

@@ -69,6 +69,7 @@ choices! {
         Quants "quants" "Compare quants",
         Accuracy "accuracy" "Accuracy",
         Guide "guide" "Guide",
+        Method "method" "Method",
     }
     /// What the chart varies.
     Axis {

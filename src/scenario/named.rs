@@ -36,7 +36,7 @@ pub struct Unnamed {
 }
 
 impl Kind {
-    pub(super) fn is_preset(self) -> bool {
+    pub fn is_preset(self) -> bool {
         matches!(self, Self::Model | Self::Quant | Self::Devices)
     }
 }

@@ -40,15 +40,20 @@ impl Problem {
 impl Value {
     /// Reads the text of a field. Empty text is `None`: it unsets the key.
     pub fn read(key: Key, text: &str) -> Result<Option<Self>, Problem> {
+        if !key.field().kind.is_preset() || text.trim().is_empty() {
+            return Self::read_unnamed(key, text);
+        }
+        let named = Named::read(key, text.trim());
+        named.map(|named| Some(named.value)).map_err(|unnamed| Problem::new(key, unnamed.cause))
+    }
+
+    /// The same for any key but a preset's, without the resolver, which is large.
+    pub fn read_unnamed(key: Key, text: &str) -> Result<Option<Self>, Problem> {
         let text = text.trim();
         if text.is_empty() {
             return Ok(None);
         }
-        let value = if key.field().kind.is_preset() {
-            Named::read(key, text).map(|named| named.value).map_err(|unnamed| unnamed.cause)
-        } else {
-            Self::literal(key, text)
-        };
+        let value = Self::literal(key, text);
         value.map(Some).map_err(|cause| Problem::new(key, cause))
     }
 
@@ -67,6 +72,18 @@ impl Value {
         };
         let unit = kind.scale().map_or("", |(unit, ..)| unit.symbol);
         format!("{label} {text} {unit}").trim_end().into()
+    }
+
+    /// What a person calls it: a preset by its name, and anything else as a link has it.
+    pub fn title(&self) -> String {
+        match self {
+            Self::Model(model) => model.name.clone(),
+            Self::Quant(quant) => quant.name.clone(),
+            Self::Devices(devices) => {
+                devices.iter().map(|device| device.short_name()).collect::<Vec<_>>().join(", ")
+            }
+            _ => self.to_string(),
+        }
     }
 
     /// Says how `text` was read, where a person could have meant something else.

@@ -51,8 +51,7 @@ fn pairs_a_link_and_the_canonical_query_give_one_answer() {
 fn the_text_has_the_answer_and_the_working() {
     let page = text(&["runtime=simple", "params=8", "bits=4.8", "bw=1000"]);
     assert!(
-        page.contains("It decodes at 125 tok/s.")
-            && page.contains("= 8 billion × 4.8 ÷ 8 = 4.80 GB"),
+        page.contains("It decodes at 125 tok/s.") && page.contains("8 B × 4.8 bits ÷ 8 = 4.80 GB"),
         "{page}"
     );
 }

@@ -52,7 +52,7 @@ fn every_module_has_its_layer() {
 
 #[test]
 fn the_shells_decide_nothing() {
-    for (file, text) in ["cli"].into_iter().flat_map(sources) {
+    for (file, text) in ["cli", "site"].into_iter().flat_map(sources) {
         for decision in DECISIONS {
             assert!(!text.contains(decision), "{} has {decision}", file.display());
         }

@@ -49,10 +49,10 @@ pub fn quants(settings: &Settings, setup: &Setup) -> Table {
     let engine = setup.software.engine();
     let row = |quant| {
         let changes = choosing_quant(quant);
-        let tried = Outcome::of(Setup::new(&settings.changed(&changes)).ok()?);
+        let tried = Outcome::of(Setup::new(&settings.changed(&changes)).ok()?).actual();
         let model = tried.setup.model.as_ref()?;
         let (size, bits) = (model.weights(), model.mean_bits());
-        let seen = tried.starts().then_some(&tried.estimate);
+        let seen = tried.seen();
         let cells = vec![
             quant.name.as_str().into(),
             Cell::number(bits, "bits", grouped(bits, 1)),
@@ -64,7 +64,7 @@ pub fn quants(settings: &Settings, setup: &Setup) -> Table {
         let is_current = setup.model.as_ref().is_some_and(|own| own.quant.id == quant.id);
         Some((-size.0, Row { is_current, ..Row::of(cells).choosing(changes) }))
     };
-    let rows = Catalog::bundled()
+    let rows = Catalog::figures()
         .quants
         .iter()
         .filter(|quant| quant.suits(engine))

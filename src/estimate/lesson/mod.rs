@@ -29,6 +29,8 @@ pub struct Lesson {
 #[non_exhaustive]
 pub struct Steps {
     pub steps: Vec<Step>,
+    /// Whether they reach a time.
+    pub is_whole: bool,
     /// Where a token's real time goes, as shares: first the time at top speed, then each loss.
     pub time: Vec<(&'static str, f64)>,
 }
@@ -55,7 +57,9 @@ impl Lesson {
             let sheet = |figures| {
                 let mut sheet =
                     Sheet { setup, estimate, figures, done: Steps::default(), sums: Vec::new() };
-                (write(&mut sheet), sheet.done)
+                let speed = write(&mut sheet);
+                sheet.done.is_whole = speed.is_some();
+                (speed, sheet.done)
             };
             // Three figures read best. More are kept only where rounding would drift off the answer.
             let agrees = |(speed, _): &(Option<Term>, Steps)| {
