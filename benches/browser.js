@@ -7,6 +7,8 @@ const LINK = "model=qwen3-30b-a3b&quant=q4_k_m&device=rtx-3090&prompt=32k&output
 const RACE = `${LINK}&b.device=m4-max-40c&c.device=strix-halo-395&d.device=dgx-spark`;
 const NETWORK = { offline: false, latency: 150, downloadThroughput: 1.6e6 / 8, uploadThroughput: 750e3 / 8 };
 const CPU_SLOWDOWN = 4;
+const FIELD = { selector: "[name=prompt]", first: 1000, step: 137 };
+const SLIDER = { selector: "[data-key=prompt]", first: 20, step: 1 };
 
 const server = await serveSite();
 const browser = await playwright.launch(chromium());
@@ -52,12 +54,20 @@ function watch() {
     window.seen.memory ??= result.instance.exports.memory;
     return result;
   };
-  window.edit = async (key, value) => {
-    const input = document.querySelector(`[name="${key}"]`);
+  window.edit = async (selector, value) => {
+    const input = document.querySelector(selector);
     input.value = value;
     input.dispatchEvent(new Event("input", { bubbles: true }));
     await scheduler.postTask(() => {});
   };
+}
+
+/** Runs in the page: when the frame and the answer were painted, and the bytes that were asked for by then. */
+async function timings() {
+  const answered = await window.answered;
+  const files = [...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")];
+  const bytes = files.filter((file) => file.startTime < answered).reduce((sum, file) => sum + file.encodedBodySize, 0);
+  return [answered, performance.getEntriesByName("first-contentful-paint")[0].startTime, window.seen.shift, bytes];
 }
 
 async function loading() {
@@ -65,11 +75,11 @@ async function loading() {
   for (let round = 0; round < 5; round += 1) {
     server.sent.length = 0;
     const { page } = await open(LINK, { slowdown: CPU_SLOWDOWN, network: NETWORK });
-    const timings = async () => [await window.answered, performance.getEntriesByName("first-contentful-paint")[0].startTime, window.seen.shift];
     loads.push(await page.evaluate(timings));
     await page.close();
   }
-  report("A shared link, gzipped", server.sent.reduce((sum, file) => sum + file.bytes, 0) / 1e3, "kB");
+  report("Before a shared link's answer, gzipped", median(loads.map((load) => load[3])) / 1e3, "kB");
+  report("The whole calculator, gzipped", server.sent.reduce((sum, file) => sum + file.bytes, 0) / 1e3, "kB");
   report("The frame is painted", median(loads.map((load) => load[1])), "ms");
   report("The answer is painted", median(loads.map((load) => load[0])), "ms");
   report("Layout shift", Math.max(...loads.map((load) => load[2])), "");
@@ -79,21 +89,22 @@ async function loading() {
  * The median time from a keystroke to the painted result.
  * @param {string} name
  * @param {string} query
+ * @param {{ selector: string, first: number, step: number }} control
  */
-async function editing(name, query) {
+async function editing(name, query, control = FIELD) {
   const { page } = await open(query, { slowdown: CPU_SLOWDOWN });
-  const times = await page.evaluate(async () => {
+  const times = await page.evaluate(async ({ selector, first, step }) => {
     const times = [];
     for (let round = 0; round < 21; round += 1) {
       // Long enough for all of the page to have followed the last edit.
       await new Promise((done) => setTimeout(done, 700));
       const start = performance.now();
-      await window.edit("prompt", 1000 + 137 * round);
+      await window.edit(selector, first + step * round);
       await window.afterPaint();
       times.push(performance.now() - start);
     }
     return times;
-  });
+  }, control);
   report(name, median(times), "ms");
   await page.close();
 }
@@ -124,7 +135,7 @@ async function memory() {
   const after = async (edits) => {
     await page.evaluate(async (edits) => {
       for (let round = 0; round < edits; round += 1) {
-        await window.edit("prompt", 1000 + (round % 997) * 31);
+        await window.edit("[name=prompt]", 1000 + (round % 997) * 31);
         // A pause lets the details and the charts follow too.
         if (round % 100 === 0) await new Promise((done) => setTimeout(done, 250));
       }
@@ -142,6 +153,7 @@ async function memory() {
 
 await loading();
 await editing("An edit, slow CPU", LINK);
+await editing("  by a slider", LINK, SLIDER);
 await editing("  with 1,000 turns", `${LINK}&turns=1000`);
 await editing("  with four setups", RACE);
 await searching();

@@ -6,16 +6,17 @@ use std::time::Duration;
 use leptos::prelude::*;
 use tokenpace::scenario::Scenario;
 use wasm_bindgen::JsValue;
-
-use crate::browser;
+use web_sys::History;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Entry {
-    Same,
     New,
+    Same,
+    /// The same entry, for a slider, whose steps come faster than a browser lets it be written.
+    SameInTime,
 }
 
-/// Safari throws when the history is written more often than this.
+/// Safari throws when the history is written more often than this for long.
 const PAUSE: Duration = Duration::from_millis(350);
 
 thread_local! {
@@ -36,10 +37,11 @@ pub fn link(scenario: &Scenario) -> String {
     format!("{}?{}", site(), scenario.query())
 }
 
+/// Writes at once, so that a reload loses no key. What the browser refuses waits for another try.
 pub fn write(query: String, entry: Entry) {
     if entry == Entry::New {
         flush();
-        let push = |history: web_sys::History| {
+        let push = |history: History| {
             history.push_state_with_url(&JsValue::NULL, "", Some(&format!("?{query}")))
         };
         if query == self::query() || window().history().and_then(push).is_ok() {
@@ -47,16 +49,16 @@ pub fn write(query: String, entry: Entry) {
         }
     }
     PENDING.set(Some(query));
-    if !IS_PAUSED.replace(true) {
-        // Writing it takes longer than working out the answer, which should be seen first.
-        browser::after_paint(Duration::ZERO, flush_and_pause);
+    if entry != Entry::SameInTime {
+        flush();
     }
+    try_again_soon();
 }
 
 /// Writes what is waiting. If the browser refuses, it goes on waiting.
 pub fn flush() {
     let Some(query) = PENDING.take() else { return };
-    let replace = |history: web_sys::History| {
+    let replace = |history: History| {
         history.replace_state_with_url(&JsValue::NULL, "", Some(&format!("?{query}")))
     };
     if window().history().and_then(replace).is_err() {
@@ -69,11 +71,14 @@ pub fn forget_pending() {
     PENDING.set(None);
 }
 
-fn flush_and_pause() {
-    let has_work = PENDING.with_borrow(Option::is_some);
-    IS_PAUSED.set(has_work);
-    if has_work {
-        flush();
-        set_timeout(flush_and_pause, PAUSE);
+fn try_again_soon() {
+    if PENDING.with_borrow(Option::is_none) || IS_PAUSED.replace(true) {
+        return;
     }
+    let again = || {
+        IS_PAUSED.set(false);
+        flush();
+        try_again_soon();
+    };
+    set_timeout(again, PAUSE);
 }

@@ -39,6 +39,17 @@ pub fn after_paint(delay: Duration, run: impl FnOnce() + 'static) {
     if document().hidden() { soon() } else { request_animation_frame(soon) }
 }
 
+/// Whether the page is laid out in one column, as on a phone.
+pub fn is_narrow() -> bool {
+    window().match_media("(width < 880px)").ok().flatten().is_some_and(|query| query.matches())
+}
+
+/// "tokenpace-turn-by-turn.csv".
+pub fn file_name(title: &str, extension: &str) -> String {
+    let words = title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    format!("tokenpace-{}.{extension}", words.collect::<Vec<_>>().join("-").to_ascii_lowercase())
+}
+
 pub fn download(name: &str, url: &str) {
     if let Ok(link) = document().create_element("a") {
         let _ = link.set_attribute("href", url).and(link.set_attribute("download", name));

@@ -2,45 +2,37 @@
 
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
-use tokenpace::report::words;
-use tokenpace::scenario::{Changes, Key, Value};
+use tokenpace::scenario::{Changes, Embed, Key, Value};
 
 use crate::state::app;
 use crate::widgets::{IntoPart, Part, group, live, paragraph, selected_text, several};
-use crate::{address, answer, chart, form, page};
+use crate::{address, answer, chart, form, headline, page};
 
 pub fn embed() -> Part {
     let app = app();
-    let first = app.peek().scenario.first.clone();
-    let part = first.choice(Key::Embed).unwrap_or_default();
+    let first = app.peek().first().settings().clone();
     let inputs = match first.get(Key::Editable) {
         Some(Value::Keys(keys)) => Some(form::fields("fields offered", keys)),
         _ => None,
     };
-    let subject = live(move || match &app.now().setups[..] {
-        setups @ [_, _, ..] if ["answer", "chart"].contains(&part) => {
-            paragraph("subject", &words::question(setups))
-        }
-        setups => paragraph("subject", &setups[0].describe_work()),
-    });
-    let parts = match (part, inputs) {
-        ("full", None) => {
+    // A part without the verdict says what it is about, and what is in the way.
+    let framed = |shown: Part| {
+        let subject = live(move || paragraph("subject", &headline::subject(&app.now())));
+        vec![subject, answer::obstacles(), shown]
+    };
+    let mut parts = match first.chosen() {
+        Some(Embed::Full) if inputs.is_none() => {
             vec![group("columns", vec![answer::answer(), form::form(), answer::details()])]
         }
-        ("full", Some(inputs)) => vec![answer::answer(), inputs, answer::details()],
-        (_, inputs) => {
-            let shown = match part {
-                "chart" => chart::charts(),
-                "working" => answer::working(),
-                "table" => answer::bandwidths(),
-                _ => answer::answer(),
-            };
-            [Some(subject), (part != "answer").then(answer::misfits), Some(shown), inputs]
-                .into_iter()
-                .flatten()
-                .collect()
-        }
+        Some(Embed::Full) => vec![answer::answer(), answer::details()],
+        Some(Embed::Chart) => framed(chart::chart()),
+        Some(Embed::Working) => framed(answer::working()),
+        Some(Embed::Table) => framed(answer::bandwidths()),
+        _ => vec![answer::answer()],
     };
+    // The inputs follow what they move, but come before the long details.
+    let place = if first.chosen() == Some(Embed::Full) { 1 } else { parts.len() };
+    parts.splice(place..place, inputs);
     let title = first.text(Key::Title).map(String::from);
     view! {
         <main class="embed" aria-label="tokenpace">
@@ -57,7 +49,7 @@ fn way_out() -> Part {
     let link = move || {
         let keys = [Key::Embed, Key::Theme, Key::Editable, Key::Title];
         let unembedded = keys.into_iter().fold(Changes::default(), Changes::without);
-        address::link(&app.now().scenario.changed(0, &unembedded))
+        address::link(&app.now().scenario().changed(0, &unembedded))
     };
     // A sandbox swallows a link's new tab in silence, but `window.open` says when it was refused.
     let open = move |event: MouseEvent| {

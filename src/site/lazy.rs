@@ -1,4 +1,4 @@
-//! The parts of the page whose code is fetched only when they are opened.
+//! The parts of the page whose code is fetched later: the app, and what only some visitors open.
 //!
 //! `scripts/bundle` moves whatever only these parts reach into WebAssembly files of their own.
 
@@ -10,17 +10,37 @@ use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 
+use crate::names::Names;
 use crate::widgets::{Part, button, live, paragraph, several};
 use crate::{answer, form, share, views};
 
 type Render = Box<dyn Fn() -> Part + Send + Sync>;
 pub type Loading = Pin<Box<dyn Future<Output = Option<Render>>>>;
 
+#[wasm_split(app, fallible)]
+pub fn app() -> Result<(), SplitLoaderError> {
+    spawn_local(crate::mount());
+    Ok(())
+}
+
+#[wasm_split(names, fallible)]
+pub fn names() -> Result<Names, SplitLoaderError> {
+    after_the_app();
+    Ok(Names::new())
+}
+
+/// The splitter gives each set of parts a file for the code that just they share. A part that names
+/// the whole app shares all of it, so the app stays one file and not a dozen.
+fn after_the_app() {
+    std::hint::black_box((|| spawn_local(crate::mount())) as fn());
+}
+
 macro_rules! on_demand {
     ($($file:ident: $name:ident = $part:path, by $load:ident;)*) => {$(
         pub fn $name() -> Part {
             #[wasm_split($file, fallible)]
             fn $load() -> Result<Render, SplitLoaderError> {
+                after_the_app();
                 Ok(Box::new($part))
             }
             once_loaded(Box::new(|| Box::pin(async { $load().await.ok() })))
@@ -29,17 +49,18 @@ macro_rules! on_demand {
 }
 
 on_demand! {
-    search: find = views::find, by load_find;
     evidence: accuracy = views::accuracy, by load_accuracy;
     evidence: nearby_runs = views::nearby_runs, by load_nearby_runs;
-    models: own_model = form::own_model, by load_own_model;
-    runs: check = form::check, by load_check;
-    sharing: sharing = share::content, by load_sharing;
-    extras: fixes = answer::fixes, by load_fixes;
-    extras: jobs = answer::jobs, by load_jobs;
+    imports: own_model = form::own_model, by load_own_model;
+    imports: check = form::check, by load_check;
+    extras: find = views::find, by load_find;
+    extras: sharing = share::content, by load_sharing;
+    sources: sources = form::sources, by load_sources;
+    sources: command = answer::command, by load_command;
+    extras: memory = answer::memory, by load_memory;
+    extras: terms = answer::terms, by load_terms;
     extras: turns = answer::turns, by load_turns;
     extras: costs = answer::costs, by load_costs;
-    extras: command = answer::command, by load_command;
     extras: player = answer::player, by load_player;
 }
 

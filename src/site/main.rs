@@ -1,4 +1,7 @@
-//! The page. It holds one scenario, and asks the engine for everything that follows from it.
+//! The page. It holds one scenario, and lays out the engine's answer to it.
+//!
+//! It loads in two stages. The first has the engine and paints the headline, with nothing of Leptos
+//! but its helpers for the browser. The second is the app, which takes the page over.
 
 mod address;
 mod answer;
@@ -7,7 +10,11 @@ mod chart;
 mod embed;
 mod focus;
 mod form;
+mod headline;
 mod lazy;
+mod markup;
+mod names;
+mod opening;
 mod page;
 mod reading;
 mod share;
@@ -16,7 +23,10 @@ mod storage;
 mod views;
 mod widgets;
 
+use std::time::Duration;
+
 use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 
 /// It is smaller and quicker than the standard allocator.
 #[cfg(target_family = "wasm")]
@@ -28,12 +38,30 @@ fn main() {
         address::flush();
         browser::fail(&panic.to_string());
     }));
+    let start = || {
+        spawn_local(async {
+            if lazy::app().await.is_err() {
+                browser::fail("Part of it failed to load.");
+            }
+        });
+    };
+    // The app's bytes must not compete with the answer's paint.
+    match opening::paint() {
+        Some(()) => browser::after_paint(Duration::ZERO, start),
+        None => start(),
+    }
+}
+
+/// Replaces the first stage's frame with the app.
+async fn mount() {
+    if state::open().await.is_none() {
+        return browser::fail("Part of it failed to load.");
+    }
     leptos::mount::mount_to_body(|| {
-        let app = state::app();
-        if app.is_embedded { embed::embed() } else { page::page() }.into_render()
+        if state::app().is_embedded { embed::embed() } else { page::page() }.into_render()
     });
     focus::keep();
-    if let Some(frame) = document().get_element_by_id("frame") {
+    if let Some(frame) = browser::element("frame") {
         frame.remove();
     }
 }

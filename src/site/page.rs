@@ -1,48 +1,46 @@
-//! The whole page: the header, and whichever view is open.
+//! The whole page: the header, whichever view is open, and the footer.
 
+use leptos::ev::{self, MouseEvent};
 use leptos::prelude::*;
-use tokenpace::scenario::{Changes, Key};
+use tokenpace::scenario::{Changes, Choice, Key, View};
 
-use crate::state::{App, app};
+use crate::state::app;
 use crate::widgets::{
-    Derived, IntoPart, Part, button, copy_button, group, live, nothing, paragraphs, several,
-    status, when,
+    IntoPart, Part, button, copy_button, effect, group, link, live, nothing, paragraphs, several,
+    showing, span, status, when,
 };
 use crate::{address, answer, form, lazy, share, views};
 
-const TABS: [(&str, &[&str]); 4] = [
-    ("Calculator", &["calculator"]),
-    ("Find hardware", &["find", "models", "quants"]),
-    ("Accuracy", &["accuracy"]),
-    ("Guide", &["guide"]),
-];
+const TABS: [View; 4] = [View::Calculator, View::Models, View::Find, View::Guide];
+const SEARCHES: &[View] = &[View::Find, View::Models, View::Quants];
 
 pub fn page() -> Part {
     let app = app();
-    let is = move |views: &'static [&str]| move || views.contains(&current_view(app));
+    let is = move |views: &'static [View]| move || views.contains(&app.view());
     let with_form = move || {
-        let results = when(is(TABS[0].1), answer::answer);
-        let below = when(is(TABS[0].1), answer::details);
-        group("columns", vec![results, form::form(), below, when(is(TABS[1].1), lazy::find)])
+        let results = when(is(&[View::Calculator]), answer::answer);
+        let below = when(is(&[View::Calculator]), answer::details);
+        group("columns", vec![results, form::form(), below, when(is(SEARCHES), lazy::find)])
     };
     let content = vec![
         messages(),
-        when(is(&["calculator", "find", "models", "quants"]), with_form),
-        when(is(TABS[2].1), lazy::accuracy),
-        when(is(TABS[3].1), views::guide),
+        when(is(&[View::Calculator, View::Find, View::Models, View::Quants]), with_form),
+        when(is(&[View::Accuracy]), lazy::accuracy),
+        when(is(&[View::Guide]), || views::article("guide.html")),
+        when(is(&[View::Method]), || views::article("method.html")),
     ];
-    let view = Derived::new(move || current_view(app));
-    let tabs = live(move || {
-        several(TABS.iter().map(|(name, views)| tab(app, name, views, *view.get())).collect())
-    });
-    let copy = copy_button("", "Copy link", move || address::link(&app.peek().scenario));
+    effect(move || document().set_title(&title()));
+    undo_by_keyboard();
+    let copy = copy_button("plain", "Copy link", move || address::link(app.peek().scenario()));
     view! {
         <header>
             <h1><a href="./">"token" <span>"pace"</span></a></h1>
-            <nav aria-label="Views">{tabs}</nav>
+            <nav aria-label="Views">{links_to(&TABS)}</nav>
             {group("actions", vec![copy, share::share()])}
         </header>
         <main>{several(content)}</main>
+        // It would jump when the details arrive above it.
+        {when(move || app.has_painted(), footer)}
     }
     .into_part()
 }
@@ -55,27 +53,65 @@ pub fn messages() -> Part {
         messages => group(
             "messages",
             vec![
-                group("", vec![paragraphs("", messages)]),
+                group("", vec![paragraphs("", messages), form::link_choices()]),
                 button("quiet", "Dismiss", move || app.messages.set(Vec::new())),
             ],
         ),
     }))
 }
 
-pub fn current_view(app: App) -> &'static str {
-    app.choice(Key::View).unwrap_or(TABS[0].1[0])
+fn title() -> String {
+    let settled = app().settled();
+    match settled.first().settings().view() {
+        View::Calculator => format!("{} · tokenpace", settled.subject()),
+        view => format!("{} · tokenpace", view.name()),
+    }
 }
 
-fn tab(app: App, name: &'static str, views: &'static [&'static str], current: &str) -> Part {
-    let changes =
-        Changes::default().and_maybe(Key::View, (views != TABS[0].1).then(|| views[0].into()));
-    let href = format!("?{}", app.settled().scenario.changed(0, &changes).query());
-    let open = move |event: leptos::ev::MouseEvent| {
+fn footer() -> Part {
+    let source = option_env!("SOURCE_URL").map_or_else(nothing, |url| link("Source", url));
+    let dated = span("", &format!("Data of {}", include_str!("../../data/date.txt").trim()));
+    let parts = vec![links_to(&[View::Accuracy, View::Method]), source, dated];
+    view! { <footer>{several(parts)}</footer> }.into_part()
+}
+
+/// A field has the browser's own undo.
+fn undo_by_keyboard() {
+    window_event_listener(ev::keydown, |event| {
+        let is_typing = document()
+            .active_element()
+            .is_some_and(|it| it.matches("[type=text], textarea") == Ok(true));
+        if event.key() == "z"
+            && (event.ctrl_key() || event.meta_key())
+            && !event.shift_key()
+            && !is_typing
+        {
+            event.prevent_default();
+            app().undo();
+        }
+    });
+}
+
+fn links_to(views: &'static [View]) -> Part {
+    showing(
+        || app().view(),
+        |current| several(views.iter().map(|view| link_to(*view, *current)).collect()),
+    )
+}
+
+fn link_to(view: View, current: View) -> Part {
+    let app = app();
+    let changes = move || {
+        Changes::default().and_maybe(Key::View, (view != View::Calculator).then(|| view.into()))
+    };
+    let href = move || format!("?{}", app.settled().scenario().changed(0, &changes()).query());
+    let open = move |event: MouseEvent| {
         // With a modifier key, the browser opens the link in another tab.
         if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
             event.prevent_default();
-            app.choose(&changes);
+            app.choose(&changes());
+            window().scroll_to_with_x_and_y(0.0, 0.0);
         }
     };
-    view! { <a href=href aria-current=views.contains(&current).then_some("page") on:click=open>{name}</a> }.into_part()
+    view! { <a href=href aria-current=(view == current).then_some("page") on:click=open>{view.name()}</a> }.into_part()
 }

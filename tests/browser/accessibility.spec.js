@@ -16,6 +16,9 @@ const VIEWS = {
   find: ["view=find"],
   accuracy: ["view=accuracy"],
   guide: ["view=guide"],
+  method: ["view=method", (page) => page.locator("article").waitFor()],
+  opening: [""],
+  spilled: ["model=qwen3-30b-a3b&device=rtx-3060-12gb"],
   ...Object.fromEntries(["answer", "chart", "working", "table", "full"].map((view) => [`${view} embed`, [`embed=${view}&edit=model,prompt`]])),
 };
 
@@ -44,6 +47,6 @@ test("a result is announced once, when typing pauses", async ({ page, site }) =>
   const spoken = page.locator("#answer [role=status]");
   for (const text of ["1", "12", "123"]) await field(page, "decode").fill(text);
   await expect(spoken).toBeEmpty();
-  await page.clock.runFor(1000);
-  await expect(spoken).toHaveText("It writes 123 tok/s.");
+  await page.clock.runFor(1500);
+  await expect(spoken).toHaveText("It decodes at 123 tok/s.");
 });

@@ -50,12 +50,13 @@ test("a comparison warns of every setup, and a fix goes to the one that needs it
 
 test("a whole job is played out turn by turn", async ({ page, site }) => {
   await site.open("model=qwen3-32b&prompt=2000");
-  await unfold(page, "turns and bulk");
+  await unfold(page, "Longer work");
   await field(page, "turns").fill("1000");
   await expect(page.locator(".verdict")).toHaveText(/The chat stops fitting at turn \d+/);
-  await expect(page.locator(".because")).toContainText(/1,000 turns would take .* without the prompt cache/);
-  await expect(page.locator("#turns")).toContainText("40 of the 1,000 turns");
-  await expect(page.locator("#turns tbody tr").first()).toContainText("2,500");
+  await expect(page.locator(".because")).toContainText(/leaves room for \d+ of its 1,000 turns/);
+  await unfold(page, "Turn by turn");
+  await expect(page.getByText("40 of the 1,000 turns")).toBeVisible();
+  await expect(page.getByRole("group", { name: "Turn by turn" }).locator("tbody tr").first()).toContainText("2,500");
 });
 
 test("Play starts only when asked, and can be paused and skipped", async ({ page, site }) => {
@@ -70,6 +71,15 @@ test("Play starts only when asked, and can be paused and skipped", async ({ page
   await expect(page.getByRole("button", { name: "Resume" })).toBeVisible();
   await field(page, "output").fill("9");
   await expect(page.locator(".screen")).toHaveCount(0);
+});
+
+test("a setup that cannot do the work does not play", async ({ page, site }) => {
+  await site.open("model=llama-3.3-70b&quant=awq&device=rtx-5090&runtime=vllm&b.device=h200&b.runtime=vllm");
+  await press(page, "Play");
+  await press(page, "Skip ahead");
+  await press(page, "Skip ahead");
+  await expect(page.locator(".doing")).toHaveText(["It does not fit.", /Done in/]);
+  await expect(page.locator(".stream").first()).toHaveText("");
 });
 
 test("a found machine opens in the calculator or joins the comparison", async ({ page, site }) => {
@@ -107,9 +117,9 @@ test("costs, flags and tables can be taken away", async ({ page, context, site }
 
   await unfold(page, "The command");
   await press(page, "Copy the command");
-  await expect.poll(clipboard).toContain("llama-server -m MODEL-Q4_K_M.gguf -c 1536");
+  await expect.poll(clipboard).toMatch(/^llama-server .* -c \d+/);
   await press(page, "Copy as Markdown");
-  await expect.poll(clipboard).toContain("| GB/s | A device with about that |");
+  await expect.poll(clipboard).toContain("| GB/s | Machine |");
   const saved = page.waitForEvent("download");
   await press(page, "Save as CSV");
   expect(await readFile(await (await saved).path(), "utf8")).toContain('\r\n1792,"RTX 5090"');

@@ -1,4 +1,4 @@
-import { expect, field, figure, pick, press, test, unfold, valueOf } from "./support/site.js";
+import { expect, field, figure, note, pick, press, test, unfold, valueOf } from "./support/site.js";
 
 const CLASSIC = "runtime=simple&params=8&bits=4.8&bw=1000&tflops=165&prompt=0&output=500";
 
@@ -62,12 +62,12 @@ test("an edited number is marked, and can be put back", async ({ page, site }) =
 test("a bad value keeps its text and the last good answer", async ({ page, site }) => {
   await site.open(CLASSIC);
   await field(page, "active").fill("20");
-  await expect(page.locator("#field-active-hint")).toContainText("more than the model’s 8 B");
+  await expect(note(page, "active")).toContainText("more than the model’s 8 B");
   await expect(page.locator("#answer")).toContainText("last good answer");
   expect(await valueOf(page, "decode_tok_s")).toBe(125);
 
   await field(page, "params").fill("40");
-  await expect(figure(page, "decode_tok_s")).toHaveText("50");
+  await expect(figure(page, "decode_tok_s")).toHaveText("50.0");
   await expect(page.locator("#answer")).not.toContainText("last good answer");
 });
 
@@ -75,7 +75,7 @@ test("emptying a custom setup's field does not bring a preset back", async ({ pa
   await site.open(CLASSIC);
   for (const [key, text] of [["params", "16"], ["bw", "500"]]) {
     await field(page, key).fill("");
-    await expect(page.locator(`#field-${key}-hint`)).toContainText("is needed");
+    await expect(note(page, key)).toContainText("is needed");
     await field(page, key).fill(text);
   }
   await expect(figure(page, "decode_tok_s")).toHaveAttribute("data-value", "31.25");
@@ -88,52 +88,38 @@ test("a damaged link opens, with its bad parts listed as text", async ({ page, s
   for (const phrase of ["nearest is llama-3.1-8b", "<img src=x>", "colour"]) await expect(page.locator(".messages")).toContainText(phrase);
 });
 
-test("choosing a row of the bandwidth table applies it", async ({ page, site }) => {
-  await site.open(CLASSIC);
-  await field(page, "bws").fill("100 400, 800");
-  await expect(page.locator("#bandwidths tbody tr")).toHaveCount(3);
-  await press(page, "400");
-  await expect(figure(page, "decode_tok_s")).toHaveText("50");
-  await expect(page.locator("#bandwidths tr[aria-current]")).toContainText("400");
-});
-
-test("the charts are drawn in both hues, follow an edit, read out and save", async ({ page, site }) => {
-  await site.open("batch=4");
-  await expect(page.locator("canvas")).toHaveCount(3);
-  const pixels = ([red, green, blue]) =>
-    page.locator("canvas").first().evaluate((canvas, colour) => {
-      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      return data.filter((_, at) => at % 4 === 0 && colour.every((value, channel) => data[at + channel] === value)).length;
-    }, [red, green, blue]);
-  await expect.poll(() => pixels([0xb0, 0x54, 0x0a])).toBeGreaterThan(500);
-  await expect.poll(() => pixels([0x1d, 0x5f, 0xcb])).toBeGreaterThan(500);
-  await page.emulateMedia({ colorScheme: "dark" });
-  await expect.poll(() => pixels([0x82, 0xb4, 0xff])).toBeGreaterThan(500);
-
-  const picture = () => page.locator("canvas").first().evaluate((canvas) => canvas.toDataURL());
-  const before = await picture();
-  await field(page, "bw").fill("100");
-  await expect.poll(picture).not.toBe(before);
-
-  await page.getByRole("group", { name: "Speed as the chat grows" }).press("ArrowRight");
-  await expect(page.locator(".chart .read-out").first()).toContainText("1,024 tokens in the chat");
-  const saved = page.waitForEvent("download");
-  await press(page, "Save as PNG");
-  expect((await saved).suggestedFilename()).toBe("tokenpace.png");
-});
-
-test("what does not fit says so first, and one click mends it", async ({ page, site }) => {
-  await site.open("model=gpt-oss-120b&device=rtx-3090");
-  await expect(page.locator(".verdict")).toContainText("It does not fit");
-  await page.getByRole("button", { name: /Experts of \d+ layers in RAM/ }).click();
+test("what does not fit headlines no speed, and one click mends it", async ({ page, site }) => {
+  await site.open("model=qwen3-32b&quant=fp8&device=rtx-4090&runtime=vllm");
+  await expect(page.locator(".verdict")).toHaveText("It does not fit.");
+  await expect(figure(page, "decode_tok_s")).toHaveText("–");
+  await page.getByRole("button", { name: /2 cards/ }).press("Enter");
   await expect(figure(page, "fits")).toHaveText("Fits");
-  await expect(page.locator("summary", { hasText: "offload" })).toContainText(/Experts in RAM \d+/);
+  // The button has gone, and the focus stays nearby.
+  await expect(page.locator("#answer")).toBeFocused();
 });
 
-test("the focus stays nearby when the button that was pressed goes", async ({ page, site }) => {
-  await site.open("model=gpt-oss-120b&device=rtx-3090");
-  await page.getByRole("button", { name: /Experts of \d+ layers in RAM/ }).press("Enter");
-  await expect(page.locator("#answer")).toBeFocused();
+test("what spills is answered as it then runs, beside the RAM that this rests on", async ({ page, site }) => {
+  await site.open("model=qwen3-30b-a3b&device=rtx-3060-12gb");
+  await expect(page.locator(".verdict")).toHaveText(/^Runs with \d+ layers’ experts in RAM, at \d+\stok\/s/);
+  const before = await valueOf(page, "decode_tok_s");
+  await page.locator("#answer [name=rambw]").fill("40");
+  await expect.poll(() => valueOf(page, "decode_tok_s")).toBeLessThan(before * 0.8);
+  await expect(page.locator("#answer [name=rambw]")).toBeFocused();
+  await expect(page.locator("summary", { hasText: "offload" })).toContainText("RAM speed 40");
+});
+
+test("the headline and the line that follows the scroll speak of the whole job", async ({ page, site }) => {
+  await site.open("model=qwen3-8b&device=h200&prompt=4k&turns=30");
+  await expect(page.locator(".verdict")).toContainText("turn 9");
+  await page.locator("footer").scrollIntoViewIfNeeded();
+  await expect(page.locator(".one-line")).toContainText("turn 9");
+});
+
+test("a name that could mean several things offers each", async ({ page, site }) => {
+  await site.open("model=qwen+32b&prompt=77");
+  await page.locator(".messages").getByRole("button", { name: "Qwen3 32B", exact: true }).click();
+  await expect(page).toHaveURL(/model=qwen3-32b.*prompt=77/);
+  await expect(page.locator(".messages")).toHaveCount(0);
 });
 
 test("the measurements load only when they are wanted", async ({ page, site }) => {
@@ -161,13 +147,4 @@ test("every example in the Guide opens without complaint", async ({ page, site }
     await site.open(query);
     await expect(page.locator(".messages, .warning, .figure.bad, .racer.out")).toHaveCount(0);
   }
-});
-
-test("on a phone the answer comes first, and one line of it stays in view", async ({ page, site }) => {
-  await page.setViewportSize({ width: 390, height: 844 });
-  await site.open();
-  await expect(figure(page, "fits")).toBeInViewport();
-  await field(page, "output").scrollIntoViewIfNeeded();
-  await expect(page.locator(".one-line")).toBeInViewport();
-  await expect(page.locator(".one-line")).toContainText("First token after");
 });

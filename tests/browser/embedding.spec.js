@@ -78,7 +78,7 @@ test("the dialog's code works when pasted, and its script sizes each frame", asy
 });
 
 test("an embed without a verdict still says that the model does not fit", async ({ page, site }) => {
-  await site.open("embed=chart&model=llama-3.3-70b");
+  await site.open("embed=chart&model=llama-3.3-70b&runtime=vllm");
   await expect(page.locator("main")).toContainText("It does not fit");
 });
 

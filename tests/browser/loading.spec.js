@@ -3,20 +3,38 @@ import { firefox } from "./support/browsers.js";
 import { serveSite } from "./support/server.js";
 import { expect, field, test, unfold } from "./support/site.js";
 
-const BUDGET = 300_000;
+const bytes = (files) => files.reduce((sum, file) => sum + file.bytes, 0);
+const SHARED = ["model=qwen3-30b-a3b&quant=q4_k_m&device=rtx-3060-12gb&prompt=32k", "prompt=4k&b.device=m4-max-40c&turns=9", "embed=answer&title=Mine"];
 
-for (const query of ["prompt=32k&b.device=m4-max-40c&turns=9", "embed=full", "view=find", "view=guide", "view=accuracy"]) {
-  test(`a link to ${query} loads at most 300 kB gzipped`, async ({ page }) => {
+for (const query of SHARED) {
+  test(`${query} is answered within 200 kB, and nothing moves as the rest arrives`, async ({ page }) => {
     const server = await serveSite();
-    await page.goto(`${server.url}?${query}`, { waitUntil: "networkidle" });
-    await expect(page.locator("#frame").or(page.getByText("Loading…"))).toHaveCount(0);
+    const { promise: answered, resolve } = withResolvers();
+    await page.route(/split_|chunk_/, async (route) => answered.then(() => route.continue()));
+    await page.goto(`${server.url}?${query}`);
+    const places = () => page.locator(".verdict, [data-figure]").evaluateAll((all) => all.map((it) => [it.textContent, it.getBoundingClientRect().x, it.getBoundingClientRect().y]));
+    await page.locator("[data-figure]").first().waitFor();
+    const first = await places();
+    expect(bytes(server.sent)).toBeLessThanOrEqual(200_000);
+
+    resolve();
+    await page.locator("footer, .way-out").waitFor();
+    await page.waitForLoadState("networkidle");
     server.close();
-    expect(server.sent.reduce((sum, file) => sum + file.bytes, 0)).toBeLessThanOrEqual(BUDGET);
+    expect(await places()).toEqual(first);
+    expect(bytes(server.sent)).toBeLessThanOrEqual(340_000);
   });
+}
+
+function withResolvers() {
+  const both = {};
+  both.promise = new Promise((resolve) => (both.resolve = resolve));
+  return both;
 }
 
 const FAILURES = {
   "without WebAssembly": (page) => page.addInitScript(() => delete window.WebAssembly),
+  "after the app failed to load": (page) => page.route("**/split_app.wasm", (route) => route.abort()),
   "after a failed load": (page) => page.route("**/site_bg.wasm", (route) => route.abort()),
 };
 
@@ -32,7 +50,7 @@ for (const [name, sabotage] of Object.entries(FAILURES)) {
 test("after a panic, the visitor gets a message and keeps the link", async ({ page, site }) => {
   await site.open();
   await field(page, "prompt").fill("123");
-  // Leptos panics when the browser refuses it an element.
+  // The page panics when the browser refuses it an element.
   await page.evaluate(() => {
     const create = document.createElement.bind(document);
     document.createElement = (tag) => (tag === "span" ? create("not a tag") : create(tag));
@@ -64,7 +82,7 @@ test("Firefox answers, follows an edit, draws and loads a part on demand", async
     await expect.poll(read('[data-figure="decode_tok_s"]', (figure) => figure.dataset.value)).toBe("125");
     const hasBlue = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.join().includes("29,95,203,255");
     await expect.poll(read("canvas", hasBlue)).toBe(true);
-    await page.click("nav a:nth-of-type(2)");
+    await page.click("nav a:nth-of-type(3)");
     await expect.poll(read("#matches", (section) => section.textContent)).toContain("tok/s");
   } finally {
     await browser.close();

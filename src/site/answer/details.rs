@@ -1,12 +1,12 @@
 //! What follows the answer, for those who read on.
 
-use tokenpace::advise::{self, compare};
-use tokenpace::scenario::Key;
+use tokenpace::advise::compare::LETTERS;
+use tokenpace::answer::SetupAnswer;
 
-use super::{memory, working};
+use super::{bandwidths, working};
 use crate::state::{app, has_machine};
-use crate::widgets::{Action, Part, fold, group, live, nothing, paragraph, section, table, when};
-use crate::{chart, form, lazy};
+use crate::widgets::{Part, fold, group, live, nothing, paragraph, paragraphs, table, when};
+use crate::{browser, chart, lazy};
 
 pub fn details() -> Part {
     when(|| app().has_painted(), sections)
@@ -15,55 +15,51 @@ pub fn details() -> Part {
 fn sections() -> Part {
     let app = app();
     let about = live(move || {
-        let (settled, place) = (app.settled(), app.settled_place());
-        let (letter, setup) = (compare::LETTERS[place], settled.setups[place].describe());
-        let text = format!("The rest is about {letter}: {setup}.");
-        if settled.setups.len() > 1 { paragraph("about", &text) } else { nothing() }
+        let settled = app.settled();
+        let place = app.place_in(&settled);
+        let text = format!(
+            "The working is that of {}: {}.",
+            LETTERS[place],
+            settled.setups()[place].title()
+        );
+        if settled.setups().len() > 1 { paragraph("about", &text) } else { nothing() }
     });
+    let of_machine = |title, part: fn() -> Part| when(has_machine, move || fold(title, part));
+    let assumed = || live(|| paragraphs("assumed", &self::app().later(SetupAnswer::assumptions)));
+    let is_narrow = browser::is_narrow();
     let folds = vec![
         when(
-            move || app.now().setups.len() > 1,
+            move || app.is_comparing(),
             move || {
                 fold("The comparison as a table", move || {
-                    table(&[], move || compare::table(&app.settled().setups))
+                    table(&[], move || app.settled().summary())
                 })
             },
         ),
-        when(has_machine, move || fold("Measured runs like this one", lazy::nearby_runs)),
+        when(
+            move || app.with(|it| it.setup().work.turns > 1.0),
+            || fold("Turn by turn", lazy::turns),
+        ),
+        if is_narrow {
+            of_machine("Same model, other memory speeds", bandwidths)
+        } else {
+            nothing()
+        },
+        fold("Every term of the estimate", lazy::terms),
+        of_machine("Where the memory goes", lazy::memory),
+        of_machine("The command that runs it", lazy::command),
+        of_machine("Measured runs like this one", lazy::nearby_runs),
         fold("Cost", lazy::costs),
-        when(has_machine, move || fold("The command that runs it", lazy::command)),
+        if is_narrow { of_machine("What is assumed", assumed) } else { nothing() },
     ];
+    let wide = |part: fn() -> Part| if is_narrow { nothing() } else { when(has_machine, part) };
     group(
         "details",
         vec![
-            chart::charts(),
-            about,
-            when(move || app.with(|_, setup, _| setup.work.turns > 1.0), lazy::turns),
-            when(move || app.with(|_, _, estimate| estimate.memory.is_some()), memory::memory),
-            working(),
-            when(has_machine, bandwidths),
-            group("folds", folds),
-        ],
-    )
-}
-
-pub fn bandwidths() -> Part {
-    const APPLY: &[Action] = &[("Apply", |app, changes| app.choose(changes))];
-    let app = app();
-    let rows = table(APPLY, move || {
-        app.later(|settings, setup, _| advise::bandwidths::table(settings, setup))
-    });
-    let list = if app.is_embedded { nothing() } else { form::field(Key::Bandwidths) };
-    section(
-        "bandwidths",
-        "Same setup, other memory speeds",
-        vec![
-            paragraph(
-                "lead",
-                "Only the bandwidth changes, so a named device’s own speed may differ. A row applies it.",
-            ),
-            rows,
-            list,
+            group("", vec![about, working()]),
+            chart::chart(),
+            wide(bandwidths),
+            group("", vec![group("folds", folds), wide(assumed)]),
         ],
     )
 }

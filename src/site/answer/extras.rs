@@ -1,61 +1,22 @@
 //! Parts of the answer that few setups need. Their code is loaded on demand.
 
-use tokenpace::advise::fixes::{self, Fix};
-use tokenpace::advise::job::{Conversation, Jobs};
-use tokenpace::advise::{cost, flags};
-use tokenpace::scenario::{Changes, Key};
+use tokenpace::advise::cost;
+use tokenpace::advise::job::Conversation;
+use tokenpace::answer::SetupAnswer;
+use tokenpace::scenario::Key;
 
 use crate::form;
 use crate::state::app;
-use crate::widgets::{
-    Derived, Part, button, code, copy_button, group, live, nothing, paragraph, paragraphs, section,
-    several, span, table, when,
-};
-
-/// Buttons that would make the selected setup fit.
-pub fn fixes() -> Part {
-    let offer = |fix: Fix| {
-        button("", &format!("{} → {}", fix.label, fix.outcome), move || {
-            app().choose(&fix.changes);
-        })
-    };
-    live(move || match app().later(|settings, setup, _| fixes::all(settings, setup)) {
-        fixes if fixes.is_empty() && app().is_embedded => nothing(),
-        fixes if fixes.is_empty() => group(
-            "buttons fixes",
-            vec![button("", "Find hardware that runs it", || {
-                app().choose(&Changes::of(Key::View, "find"));
-            })],
-        ),
-        fixes => {
-            let lead = span("muted", &format!("{}It would fit with", app().selected_letter()));
-            group(
-                "buttons fixes",
-                std::iter::once(lead).chain(fixes.into_iter().map(offer)).collect(),
-            )
-        }
-    })
-}
-
-pub fn jobs() -> Part {
-    live(|| {
-        let (now, app) = (app().settled(), app());
-        let lettered = |(place, setup)| {
-            Jobs::new(setup).summaries.into_iter().map(move |text| app.letter(place) + &text)
-        };
-        paragraphs("job", &now.setups.iter().enumerate().flat_map(lettered).collect::<Vec<_>>())
-    })
-}
+use crate::widgets::{Derived, Part, code, copy_button, live, paragraph, several, table, when};
 
 pub fn turns() -> Part {
-    let job = Derived::new(|| app().later(|_, setup, _| Conversation::new(setup)));
-    let sampling = live(move || {
-        let note = Option::as_ref(&job.get()).and_then(Conversation::sampling);
-        paragraph("lead", &note.unwrap_or_default())
-    });
-    let turns =
-        table(&[], move || Option::as_ref(&job.get()).map(Conversation::table).unwrap_or_default());
-    section("turns", "Turn by turn", vec![sampling, turns])
+    let sampling = |it: &SetupAnswer| {
+        it.outcome().jobs().conversation.as_ref().and_then(Conversation::sampling)
+    };
+    several(vec![
+        live(move || paragraph("lead", &app().later(sampling).unwrap_or_default())),
+        table(&[], || app().later(SetupAnswer::turns).unwrap_or_default()),
+    ])
 }
 
 pub fn costs() -> Part {
@@ -63,10 +24,17 @@ pub fn costs() -> Part {
     several(vec![
         form::fields(
             "fields offered",
-            &[Key::Price, Key::Watts, Key::Electricity, Key::ApiInput, Key::ApiOutput],
+            &[
+                Key::Price,
+                Key::Watts,
+                Key::Electricity,
+                Key::ApiInput,
+                Key::ApiCached,
+                Key::ApiOutput,
+            ],
         ),
         live(move || {
-            let launch = app.later(|_, setup, _| cost::launch_price(setup)).unwrap_or_default();
+            let launch = app.later(|it| cost::launch_price(it.setup())).unwrap_or_default();
             paragraph(
                 "muted",
                 &format!(
@@ -74,14 +42,14 @@ pub fn costs() -> Part {
                 ),
             )
         }),
-        table(&[], move || app.later(cost::table)),
+        table(&[], move || app.later(SetupAnswer::cost_table)),
     ])
 }
 
 pub fn command() -> Part {
-    const LEAD: &str = "Put your own file or repository in place of MODEL. Ollama and LM Studio \
-        get the command of llama.cpp, which they run.";
-    let command = Derived::new(|| app().later(|_, setup, _| flags::command(setup)));
+    const LEAD: &str =
+        "Put your own values in place of any word in capitals, such as MODEL or HOST.";
+    let command = Derived::new(|| app().later(SetupAnswer::command));
     let text = move || Option::clone(&command.get()).unwrap_or_default();
     let shown = move || {
         several(vec![
@@ -94,7 +62,7 @@ pub fn command() -> Part {
         when(move || command.get().is_some(), shown),
         when(
             move || command.get().is_none(),
-            || paragraph("muted", "There are commands for llama.cpp and vLLM only."),
+            || paragraph("muted", "There is no command for this setup."),
         ),
     ])
 }

@@ -1,30 +1,33 @@
 //! Each pool of memory as a bar, and the most that would fit.
 
-use tokenpace::estimate::{Memory, Pool, Room};
-use tokenpace::print::gib;
-use tokenpace::report::words;
+use tokenpace::answer::words;
+use tokenpace::estimate::{Memory, Pool};
+use tokenpace::print::gb;
+use tokenpace::units::Bytes;
+use web_sys::Node;
 
+use crate::markup::{bar, div, key, span};
 use crate::state::app;
-use crate::widgets::{Part, bar, group, key, live, paragraph, section, several, span};
+use crate::widgets::{Part, live, painted, paragraph, several};
+
+const AS_SOLD: &str = "A GB is 10⁹ bytes here, as for files and bandwidths. Makers count 2³⁰, so a \
+    “24 GB” card holds 25.8, of which its driver keeps some.";
 
 pub fn memory() -> Part {
-    let app = app();
-    let pools = live(move || {
-        app.later(|_, setup, estimate| {
-            let pools = estimate.memory.iter().flat_map(Memory::shown).map(pool);
-            several(
-                pools
-                    .chain(
-                        Room::new(setup).map(|room| paragraph("room", &words::room(setup, room))),
-                    )
-                    .collect(),
-            )
+    let pools = || {
+        app().later(|it| {
+            div("stack", it.outcome().memory().iter().flat_map(Memory::shown).map(pool).collect())
         })
-    });
-    section("memory", "Memory", vec![pools])
+    };
+    let room = || app().later(|it| it.room().map(|room| words::room(it.setup(), room)));
+    several(vec![
+        painted(pools),
+        live(move || paragraph("", &room().unwrap_or_default())),
+        paragraph("assumed", AS_SOLD),
+    ])
 }
 
-fn pool(pool: &Pool) -> Part {
+fn pool(pool: &Pool) -> Node {
     let parts = [
         ("weights", "shade-0", pool.weights),
         ("KV cache", "shade-1", pool.kv),
@@ -35,25 +38,17 @@ fn pool(pool: &Pool) -> Part {
     let keys = parts
         .iter()
         .filter(|part| part.2.0 > 0.0)
-        .map(|(name, class, bytes)| key(class, &format!("{name} {} GiB", gib(*bytes))));
-    let is_over = pool.fits() == Some(false);
-    let excess = pool
-        .offered
-        .filter(|_| is_over)
-        .map(|offered| bar(&[("within", offered / whole), ("excess", 1.0 - offered / whole)]));
-    group(
-        "pool",
-        vec![
-            group(
-                "particular",
-                vec![
-                    span("", &words::pool_name(pool)),
-                    span(if is_over { "bad" } else { "" }, &words::usage(pool)),
-                ],
-            ),
-            bar(&parts.map(|(_, class, bytes)| (class, bytes / whole))),
-            group("limit", excess.into_iter().collect()),
-            group("legend", keys.collect()),
-        ],
-    )
+        .map(|(name, class, bytes)| key(class, &format!("{name} {} GB", gb(*bytes))));
+    let passed = pool.offered.filter(|offered| *offered < whole);
+    let usage = span(if passed.is_some() { "bad" } else { "" }, &words::usage(pool));
+    let mut rows = vec![
+        div("particular", vec![span("", &words::pool_name(pool)), usage]),
+        bar(&parts.map(|(_, class, bytes)| (class, bytes / whole))),
+    ];
+    let limit = |offered: Bytes| {
+        div("limit", vec![bar(&[("", offered / whole), ("excess", 1.0 - offered / whole)])])
+    };
+    rows.extend(passed.map(limit));
+    rows.push(div("legend", keys.collect()));
+    div("pool", rows)
 }

@@ -1,72 +1,50 @@
 //! The answer, and the details under it.
 
+mod bandwidths;
 mod details;
 mod extras;
-mod figures;
 mod memory;
 mod play;
-mod race;
+mod remarks;
 mod steps;
-mod warnings;
+mod terms;
 
 use std::time::Duration;
 
 use leptos::prelude::*;
-use tokenpace::advise::{compare, job};
-use tokenpace::report::words;
-use tokenpace::scenario::Key;
 
 use crate::state::app;
 use crate::widgets::{
-    Derived, IntoPart, Part, group, live, live_text, nothing, paragraph, several, status, when,
+    Derived, IntoPart, Part, group, live, live_text, nothing, painted, paragraph, several, status,
+    when,
 };
-use crate::{browser, lazy};
-pub use details::{bandwidths, details};
-pub use extras::{command, costs, fixes, jobs, turns};
+use crate::{browser, headline};
+pub use bandwidths::bandwidths;
+pub use details::details;
+pub use extras::{command, costs, turns};
+pub use memory::memory;
 pub use play::player;
+pub use remarks::obstacles;
 pub use steps::working;
-pub use warnings::{misfits, warnings};
+pub use terms::terms;
 
 /// A screen reader hears the verdict once typing has paused for this long.
 const PAUSE_BEFORE_SPEAKING: Duration = Duration::from_millis(900);
 
-const VERDICT_HEIGHT: f64 = 24.0;
+/// How far the answer's top may scroll away before the verdict is out of sight.
+const VERDICT_DEPTH: f64 = 64.0;
 
 pub fn answer() -> Part {
     let app = app();
-    let verdict = Derived::new(move || {
-        let now = app.now();
-        if now.setups.len() > 1 {
-            compare::verdict(&now.setups)
-        } else {
-            job::verdict(&now.setups[0], &now.estimates[0])
-        }
-    });
-    let is_race = move || app.now().setups.len() > 1;
-    let headline = move || {
-        let class = if is_race() { "verdict long" } else { "verdict" };
-        view! { <h2 class=class>{verdict.get().0.clone()}</h2> }.into_part()
-    };
-    let is_too_big = move || app.with(|_, _, estimate| estimate.fits() == Some(false));
-    let is_job = move || is_race() && app.now().setups.iter().any(|setup| setup.work.is_job());
-    // The plain embed has a line of its own that names the setup.
-    let asks = app.peek().scenario.first.choice(Key::Embed) != Some("answer");
-    let question = move || paragraph("question", &words::question(&app.now().setups));
     let parts = vec![
-        if asks { live(question) } else { nothing() },
+        painted(move || headline::of(&app.now())),
         live(move || app.bad_field().map_or_else(nothing, stale_note)),
-        live(headline),
-        live(move || paragraph("because", &verdict.get().1)),
-        when(move || app.allows_any_change() && is_too_big(), lazy::fixes),
-        live(move || if is_race() { race::rows(app) } else { figures::figures(app) }),
-        play::play(),
-        when(is_job, lazy::jobs),
-        warnings(),
-        spoken(Box::new(move || verdict.get().0.clone())),
+        remarks::remarks(),
+        spoken(),
     ];
-    let class = move || if app.bad_field().is_some() { "stale" } else { "" };
+    let class = move || if app.bad_field().is_some() { "answer stale" } else { "answer" };
     let answer = view! { <section id="answer" class=class>{several(parts)}</section> };
-    several(vec![answer.into_part(), if app.is_embedded { nothing() } else { one_line(verdict) }])
+    several(vec![answer.into_part(), if app.is_embedded { nothing() } else { one_line() }])
 }
 
 fn stale_note(label: &str) -> Part {
@@ -75,30 +53,25 @@ fn stale_note(label: &str) -> Part {
 }
 
 /// The answer in one line, which stays in view once the verdict has scrolled away.
-fn one_line(verdict: Derived<words::Verdict>) -> Part {
+fn one_line() -> Part {
     let is_past = RwSignal::new(false);
     let listener = window_event_listener(leptos::ev::scroll, move |_| {
         is_past.set(
             browser::element("answer")
-                .is_some_and(|answer| answer.get_bounding_client_rect().top() < -VERDICT_HEIGHT),
+                .is_some_and(|answer| answer.get_bounding_client_rect().top() < -VERDICT_DEPTH),
         );
     });
     on_cleanup(move || listener.remove());
-    let text = move || {
-        let now = app().now();
-        let stale = if app().bad_field().is_some() { " (stale)" } else { "" };
-        match &now.setups[..] {
-            [_] => verdict.get().0.clone() + stale,
-            _ => compare::in_brief(&now.estimates) + stale,
-        }
-    };
+    let text =
+        || app().now().in_brief() + if app().bad_field().is_some() { " (stale)" } else { "" };
     when(move || is_past.get(), move || group("one-line", vec![live_text(text)]))
 }
 
-fn spoken(text: Box<dyn Fn() -> String + Send + Sync>) -> Part {
-    let said = RwSignal::new(String::new());
+fn spoken() -> Part {
+    let (said, verdict) =
+        (RwSignal::new(String::new()), Derived::new(|| app().settled().verdict().0));
     Effect::new(move |waiting: Option<Option<TimeoutHandle>>| {
-        let text = text();
+        let text = String::clone(&verdict.get());
         // The first verdict is read with the page.
         waiting?.iter().for_each(TimeoutHandle::clear);
         set_timeout_with_handle(move || _ = said.try_set(text), PAUSE_BEFORE_SPEAKING).ok()

@@ -4,12 +4,9 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use leptos::prelude::*;
-use tokenpace::advise::compare;
-use tokenpace::report::timeline::Timeline;
-use tokenpace::report::words;
+use tokenpace::answer::{SetupAnswer, words};
 use tokenpace::units::Seconds;
 
-use crate::lazy;
 use crate::state::{App, app};
 use crate::widgets::{
     Part, button, effect, group, live, live_text, nothing, paragraph, several, when,
@@ -18,36 +15,19 @@ use wasm_bindgen::JsCast;
 
 const TICK: Duration = Duration::from_millis(40);
 
-/// The Play button, and the player in its place once it is pressed.
-pub fn play() -> Part {
-    let feel = || {
-        let feel = app()
-            .with(|_, setup, estimate| {
-                let writes = setup.work.output > 0.0 && estimate.fits() != Some(false);
-                Some(words::feel(estimate.writing.filter(|_| writes)?.speed))
-            })
-            .filter(|_| app().now().setups.len() == 1);
-        feel.map_or_else(
-            || "See how the wait feels.".into(),
-            |feel| format!("Once it starts, it is {feel}."),
-        )
-    };
-    let start = move || {
-        group(
-            "buttons play",
-            vec![button("start", "Play", || app().is_playing.set(true)), live_text(feel)],
-        )
-    };
-    several(vec![
-        when(|| !app().is_playing.get(), start),
-        when(|| app().is_playing.get(), lazy::player),
-    ])
+/// The Play button, while there is something to play and it is not playing.
+pub fn start() -> Part {
+    let app = app();
+    when(
+        move || !app.is_playing.get() && app.now().longest().0 > 0.0,
+        move || group("play", vec![button("start", "Play", move || app.is_playing.set(true))]),
+    )
 }
 
 pub fn player() -> Part {
     let app = app();
     let (is_running, elapsed) = (RwSignal::new(true), RwSignal::new(Seconds(0.0)));
-    let is_over = move || elapsed.get() >= Timeline::longest(&app.now().estimates);
+    let is_over = move || elapsed.get() >= app.now().longest();
     effect(move || {
         if is_running.get() {
             run(elapsed, is_over, is_running);
@@ -68,7 +48,7 @@ pub fn player() -> Part {
             "Resume"
         }
     };
-    let skip = move || elapsed.set(Timeline::next_event(&app.now().estimates, elapsed.get()));
+    let skip = move || elapsed.set(app.now().next_event(elapsed.get()));
     let close = move || {
         app.is_playing.set(false);
         request_animation_frame(focus_first_button);
@@ -81,6 +61,7 @@ pub fn player() -> Part {
                 live(move || button("", label(), toggle)),
                 button("quiet", "Skip ahead", skip),
                 button("quiet", "Close", close),
+                live_text(feel),
             ],
         ),
         live(move || screens(app, elapsed.get())),
@@ -113,25 +94,26 @@ fn run(
     }
 }
 
+fn feel() -> String {
+    let now = app().now();
+    let [only] = now.setups() else { return String::new() };
+    let feel = only.estimate().writing.map(|phase| words::feel(phase.speed));
+    feel.map(|feel| format!("Once it starts, it is {feel}.")).unwrap_or_default()
+}
+
 fn screens(app: App, elapsed: Seconds) -> Part {
     let now = app.now();
-    let screen = |(index, name): (usize, String)| {
-        let estimate = &now.estimates[index];
-        let moment = Timeline::new(estimate).at(elapsed, &now.setups[index]);
-        let doing = if estimate.reply.is_some() {
-            moment.doing.as_str()
-        } else {
-            "Its writing speed is unknown"
-        };
-        let name = if now.setups.len() > 1 { paragraph("name", &name) } else { nothing() };
+    let names = now.comparison().map(|all| all.names().to_vec()).unwrap_or_default();
+    let screen = |(place, it): (usize, &SetupAnswer)| {
+        let moment = it.moment(elapsed);
         group(
             "screen",
             vec![
-                name,
-                paragraph("doing", doing),
+                names.get(place).map_or_else(nothing, |name| paragraph("name", name)),
+                paragraph("doing", &moment.doing),
                 group("stream", vec![paragraph("", &moment.text)]),
             ],
         )
     };
-    group("screens", compare::names(&now.setups).into_iter().enumerate().map(screen).collect())
+    group("screens", now.setups().iter().enumerate().map(screen).collect())
 }

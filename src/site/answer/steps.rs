@@ -1,97 +1,100 @@
-//! The working: a few steps for each topic, with the detail folded under them.
+//! The working: four steps for each phase, with every term folded under them.
 
-use tokenpace::estimate::{Estimate, Step, Topic};
+use leptos::prelude::*;
+use tokenpace::estimate::lesson::{Lesson, Step, Steps};
 use tokenpace::print::percent;
-use tokenpace::report::assumptions;
+use web_sys::Node;
 
-use crate::state::{App, app};
+use crate::browser;
+use crate::markup::{bar, div, key, span, tag, text};
+use crate::state::app;
 use crate::widgets::{
-    Derived, Part, bar, fold, group, heading, key, live, nothing, paragraphs, section, several,
-    span, when,
+    Derived, IntoPart, Part, details, group, heading, live_text, painted, paragraph, several, when,
 };
 
-const TOPICS: [(Topic, &str, &str); 4] = [
-    (Topic::Reading, "Reading", "reads"),
-    (Topic::Writing, "Writing", "writes"),
-    (Topic::Waiting, "The wait", ""),
-    (Topic::Memory, "Memory", ""),
-];
-const SHADES: [&str; 4] = ["shade-0", "shade-1", "shade-2", "shade-3"];
+const SHADES: [&str; 4] = ["shade-1", "shade-2", "shade-3", "shade-2"];
+
+struct Side {
+    class: &'static str,
+    title: &'static str,
+    steps: fn(&Lesson) -> &Steps,
+    /// What is said where its steps end early.
+    missing: &'static str,
+}
+
+static PREFILL: Side = Side {
+    class: "phase is-prefill",
+    title: "Prefill, step by step",
+    steps: |lesson| &lesson.prefill,
+    missing: "The rest needs the machine’s TFLOPS, or a known prefill speed.",
+};
+static DECODE: Side = Side {
+    class: "phase is-decode",
+    title: "Decode, step by step",
+    steps: |lesson| &lesson.decode,
+    missing: "This needs a machine, or a known decode speed.",
+};
 
 pub fn working() -> Part {
-    let app = app();
-    let steps = Derived::new(move || app.later(|_, setup, _| Estimate::explained(setup).1));
-    let topic = move |(topic, title, class): (Topic, &'static str, &'static str)| {
-        let lines = move |pick: fn(&Step) -> &[Step]| {
-            live(move || {
-                several(
-                    steps
-                        .get()
-                        .iter()
-                        .filter(|step| step.topic == topic)
-                        .flat_map(pick)
-                        .map(line)
-                        .collect(),
-                )
-            })
-        };
-        let has = move |holds: fn(&Step) -> bool| {
-            move || steps.get().iter().any(|step| step.topic == topic && holds(step))
-        };
-        when(has(|_| true), move || {
-            group(
-                "topic",
-                vec![
-                    heading(class, title),
-                    lines(std::slice::from_ref),
-                    if topic == Topic::Writing { live(move || shares(app)) } else { nothing() },
-                    when(has(|step| !step.detail.is_empty()), move || {
-                        fold("Every term", move || lines(|step| &step.detail))
-                    }),
-                ],
-            )
-        })
+    let starts = || app().later(|it| it.outcome().starts());
+    let sides = || {
+        let lesson = Derived::new(|| app().later(|it| it.lesson()));
+        group("phases", vec![side(&PREFILL, lesson), side(&DECODE, lesson)])
     };
-    let assumed = live(move || {
-        paragraphs("assumed", &app.later(|settings, setup, _| assumptions(settings, setup)))
-    });
-    section(
-        "working",
-        "How it is worked out",
-        vec![group("topics", TOPICS.map(topic).into()), assumed],
-    )
+    let shown = when(starts, sides);
+    view! { <section id="working" aria-label="How it is worked out">{shown}</section> }.into_part()
 }
 
-fn line(step: &Step) -> Part {
-    group(
-        "step",
-        vec![
-            span("name", &step.name),
-            span("result", &step.result),
-            span("formula", &step.formula),
-            span("numbers", &format!("= {}", step.numbers)),
-        ],
-    )
-}
-
-/// Where one token's time goes.
-fn shares(app: App) -> Part {
-    let shares = app
-        .later(|_, _, estimate| estimate.writing.map(|phase| phase.spent.shares()))
-        .unwrap_or_default();
-    if shares.len() < 2 {
-        return nothing();
+fn side(side: &'static Side, lesson: Derived<Lesson>) -> Part {
+    let steps = Derived::new(move || (side.steps)(&lesson.get()).clone());
+    let is_cut = move || !steps.get().is_whole;
+    let content = several(vec![
+        painted(move || tag("ol", "steps", steps.get().steps.iter().map(step))),
+        when(is_cut, move || paragraph("assumed", side.missing)),
+        when(move || !steps.get().time.is_empty(), move || why(steps)),
+    ]);
+    // A phone has room for one phase at a time, and decode is the one that articles teach.
+    if browser::is_narrow() && !app().is_embedded {
+        let is_open = RwSignal::new(std::ptr::eq(side, &raw const DECODE));
+        return group(side.class, vec![details(heading("", side.title), content, is_open)]);
     }
-    let shaded = || shares.iter().zip(SHADES.into_iter().cycle());
-    let keys =
-        shaded().map(|((name, share), class)| key(class, &format!("{name} {}", percent(*share))));
-    let lengths: Vec<_> = shaded().map(|((_, share), class)| (class, *share)).collect();
-    group(
+    group(side.class, vec![heading("", side.title), content])
+}
+
+fn step(step: &Step) -> Node {
+    let mut rows = vec![span("name", step.name)];
+    for (place, sum) in step.sums.iter().enumerate() {
+        let class = if place + 1 == step.sums.len() { "sum" } else { "sum earlier" };
+        rows.push(div(
+            class,
+            vec![span("numbers", &sum.numbers), text(" = "), span("result", &sum.result)],
+        ));
+    }
+    rows.push(span("why", &step.why));
+    tag("li", "step", rows)
+}
+
+/// Where the rest of the top speed goes.
+fn why(steps: Derived<Steps>) -> Part {
+    let title = live_text(move || {
+        format!("Why {}?", percent(steps.get().time.first().map_or(1.0, |it| it.1)))
+    });
+    let is_open = RwSignal::new(false);
+    details(
+        title,
+        when(move || is_open.get(), move || painted(move || shares(&steps.get().time))),
+        is_open,
+    )
+}
+
+fn shares(time: &[(&'static str, f64)]) -> Node {
+    let classes = || std::iter::once("shade-0").chain(SHADES.into_iter().cycle());
+    let parts: Vec<_> = classes().zip(time).map(|(class, (_, share))| (class, *share)).collect();
+    let keys = classes()
+        .zip(time)
+        .map(|(class, (name, share))| key(class, &format!("{} {name}", percent(*share))));
+    div(
         "shares",
-        vec![
-            span("name", "Where a token’s time goes"),
-            bar(&lengths),
-            group("legend", keys.collect()),
-        ],
+        vec![span("why", "Where a token’s time goes"), bar(&parts), div("legend", keys.collect())],
     )
 }

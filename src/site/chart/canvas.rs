@@ -62,10 +62,10 @@ impl Surface {
             .into_part()
     }
 
-    pub fn save_button(self) -> Part {
+    pub fn save_button(self, title: impl Fn() -> &'static str + 'static) -> Part {
         button("quiet", "Save as PNG", move || {
             if let Some(Ok(url)) = self.canvas.get().map(|canvas| canvas.to_data_url()) {
-                browser::download("tokenpace.png", &url);
+                browser::download(&browser::file_name(title(), "png"), &url);
             }
         })
     }

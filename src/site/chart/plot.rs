@@ -15,19 +15,21 @@ use web_sys::HtmlCanvasElement;
 
 // Lengths are in CSS pixels.
 const LEFT: f64 = 46.0;
+const RIGHT: f64 = 18.0;
 const TOP: f64 = 26.0;
 const BOTTOM: f64 = 40.0;
 const FONT_SIZE: f64 = 12.0;
+const LINE_HEIGHT: f64 = 15.0;
 /// The dash and the gap of each pattern after the solid one.
 const DASHES: [(f64, f64); 3] = [(7.0, 4.0), (2.0, 3.0), (14.0, 4.0)];
 /// The custom properties of the style sheet, in the order of `Ink`.
 const COLOURS: [&str; 7] =
-    ["--reading", "--writing", "--ink", "--muted", "--edge", "--rule", "--paper"];
+    ["--prefill", "--decode", "--ink", "--muted", "--edge", "--rule", "--paper"];
 
 #[derive(Clone, Copy)]
 pub enum Ink {
-    Reading,
-    Writing,
+    Prefill,
+    Decode,
     Text,
     Muted,
     Faint,
@@ -41,8 +43,10 @@ pub struct Axes {
     pub y: (f64, f64),
     pub x_label: &'static str,
     pub y_label: &'static str,
-    pub right_margin: f64,
 }
+
+/// A point, its label and its colour.
+type Dot = ((f64, f64), String, Ink);
 
 pub struct Plot {
     area: DrawingArea<CanvasBackend, Shift>,
@@ -58,12 +62,12 @@ pub struct Plot {
 pub fn span_of(values: impl Iterator<Item = f64>) -> (f64, f64) {
     let (low, high) = values
         .fold((f64::INFINITY, 0.0_f64), |(low, high), value| (low.min(value), high.max(value)));
-    (low / 1.8, high * 1.8)
+    (low / 1.3, high * 1.5)
 }
 
 impl Axes {
     pub fn x_at(&self, offset: f64, width: f64) -> f64 {
-        self.x.0 * (self.x.1 / self.x.0).powf((offset - LEFT) / (width - LEFT - self.right_margin))
+        self.x.0 * (self.x.1 / self.x.0).powf((offset - LEFT) / (width - LEFT - RIGHT))
     }
 }
 
@@ -91,7 +95,7 @@ impl Plot {
 
     pub fn axes(&mut self, axes: &Axes) {
         self.axes = *axes;
-        let (right, bottom) = (self.width - axes.right_margin, self.height - BOTTOM);
+        let (right, bottom) = (self.width - RIGHT, self.height - BOTTOM);
         for value in ticks(axes.y, 10.0, 6.0) {
             let y = self.place((1.0, value)).1;
             self.stroke(&[(LEFT, y), (right, y)], Ink::Grid, 1.0, 0);
@@ -126,45 +130,72 @@ impl Plot {
         );
     }
 
-    /// A vertical line. The solid one is labelled above the plot and a dashed one inside it, so the two never collide.
-    pub fn upright(&self, x: f64, label: &str, pattern: usize) {
-        let x = self.place((x, 1.0)).0;
-        self.stroke(&[(x, TOP), (x, self.height - BOTTOM)], Ink::Faint, 1.0, pattern);
-        match pattern {
-            0 => self.text(label, (x.max(LEFT + 18.0), TOP - 9.0), HPos::Center, Ink::Text),
-            _ => self.text(label, (x + 5.0, self.height - BOTTOM - 10.0), HPos::Left, Ink::Muted),
-        }
+    /// The likely range around a line.
+    pub fn band(&self, xs: &[f64], ranges: &[(f64, f64)], ink: Ink) {
+        let along = || xs.iter().zip(ranges);
+        let outline = along()
+            .map(|(x, range)| (*x, range.0))
+            .chain(along().rev().map(|(x, range)| (*x, range.1)));
+        let corners: Vec<_> = outline.map(|point| self.pixel(self.place(point))).collect();
+        let _ = self.area.draw(&Polygon::new(corners, self.colours[ink as usize].mix(0.14)));
     }
 
-    pub fn dot(&self, point: (f64, f64), ink: Ink) {
-        self.circle(point, 5.5, self.colours[Ink::Paper as usize].to_rgba());
-        self.circle(point, 4.0, self.colours[ink as usize].to_rgba());
+    /// Greys the part of the plot where nothing runs.
+    pub fn shade_from(&self, x: f64) {
+        let corners = [(self.place((x, 1.0)).0, TOP), (self.width - RIGHT, self.height - BOTTOM)];
+        let fill = self.colours[Ink::Faint as usize].mix(0.12).filled();
+        let _ = self.area.draw(&Rectangle::new(corners.map(|corner| self.pixel(corner)), fill));
+    }
+
+    /// A dashed vertical line, labelled in one of the rows at the foot of the plot.
+    pub fn limit(&self, x: f64, label: &str, row: usize) {
+        let (x, bottom) = (self.place((x, 1.0)).0, self.height - BOTTOM);
+        self.stroke(&[(x, TOP), (x, bottom)], Ink::Faint, 1.0, 1);
+        self.text_beside(label, (x, bottom - 10.0 - row as f64 * LINE_HEIGHT), true, Ink::Muted);
+    }
+
+    /// A solid vertical line, labelled above the plot.
+    pub fn upright(&self, x: f64, label: &str) {
+        let x = self.place((x, 1.0)).0;
+        self.stroke(&[(x, TOP), (x, self.height - BOTTOM)], Ink::Faint, 1.0, 0);
+        self.text(label, (x.max(LEFT + 24.0), TOP - 9.0), HPos::Center, Ink::Text);
+    }
+
+    /// Dots, each with its label above it, moved apart where they would overlap.
+    pub fn labelled_dots(&self, unsorted: Vec<Dot>) {
+        let mut dots: Vec<Dot> = Vec::new();
+        for dot in unsorted {
+            dots.insert(dots.partition_point(|higher| higher.0.1 >= dot.0.1), dot);
+        }
+        let mut free_from = TOP + 4.0;
+        for (point, _, ink) in &dots {
+            self.circle(*point, 5.5, self.colours[Ink::Paper as usize].to_rgba());
+            self.circle(*point, 4.0, self.colours[*ink as usize].to_rgba());
+        }
+        for (point, label, ink) in &dots {
+            let (x, y) = self.place(*point);
+            let y = (y - 14.0).max(free_from);
+            self.text_beside(label, (x, y), false, *ink);
+            free_from = y + LINE_HEIGHT;
+        }
     }
 
     pub fn speck(&self, point: (f64, f64), ink: Ink) {
         self.circle(point, 2.5, self.colours[ink as usize].mix(0.5));
     }
 
-    /// Labels beside these final values, moved apart where they would overlap.
-    pub fn end_labels(&self, ends: &[(f64, &str, Ink)]) {
-        let mut rows: Vec<(f64, &str, Ink)> = Vec::new();
-        for &(value, label, ink) in ends {
-            let y = self.place((1.0, value)).1;
-            rows.insert(rows.partition_point(|row| row.0 <= y), (y, label, ink));
-        }
-        let mut free_from = 0.0_f64;
-        for (place, (y, label, ink)) in rows.iter().enumerate() {
-            let lowest = self.height - BOTTOM - (rows.len() - 1 - place) as f64 * (FONT_SIZE + 1.0);
-            let y = y.min(lowest).max(free_from);
-            self.text(label, (self.width - self.axes.right_margin + 8.0, y), HPos::Left, *ink);
-            free_from = y + FONT_SIZE + 1.0;
-        }
+    /// Text on the side of a point that is asked for, unless it has no room there.
+    fn text_beside(&self, text: &str, (x, y): (f64, f64), prefers_left: bool, ink: Ink) {
+        // Measuring would force a layout, and the usual fonts are no wider than this.
+        let width = text.chars().count() as f64 * FONT_SIZE * 0.58 + 8.0;
+        let is_left = if prefers_left { x - width > LEFT } else { x + width > self.width };
+        let (x, align) = if is_left { (x - 8.0, HPos::Right) } else { (x + 8.0, HPos::Left) };
+        self.text(text, (x, y), align, ink);
     }
 
     fn place(&self, (x, y): (f64, f64)) -> (f64, f64) {
         let share = |value: f64, (low, high): (f64, f64)| (value / low).ln() / (high / low).ln();
-        let (width, height) =
-            (self.width - LEFT - self.axes.right_margin, self.height - TOP - BOTTOM);
+        let (width, height) = (self.width - LEFT - RIGHT, self.height - TOP - BOTTOM);
         (LEFT + share(x, self.axes.x) * width, TOP + (1.0 - share(y, self.axes.y)) * height)
     }
 
@@ -204,8 +235,8 @@ impl Plot {
 impl From<Hue> for Ink {
     fn from(hue: Hue) -> Self {
         match hue {
-            Hue::Reading => Self::Reading,
-            Hue::Writing => Self::Writing,
+            Hue::Reading => Self::Prefill,
+            Hue::Writing => Self::Decode,
             Hue::Both => Self::Text,
         }
     }

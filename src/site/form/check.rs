@@ -109,7 +109,7 @@ impl Panel {
             return paragraph("bad", refusal);
         }
         let (app, Some(run)) = (self.app, self.run()) else { return nothing() };
-        let current = app.with(|settings, _, _| settings.clone());
+        let current = app.with(|it| it.settings().clone());
         let is_adjusted = current.has(Key::TuneDecode) || current.has(Key::TunePrefill);
         let settings =
             self.adopted_for.get().filter(|_| is_adjusted).unwrap_or_else(|| current.clone());

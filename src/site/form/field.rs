@@ -2,56 +2,46 @@
 
 use std::rc::Rc;
 
+use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use tokenpace::advise::{bandwidths, find};
-use tokenpace::estimate;
+use tokenpace::answer::SetupAnswer;
 use tokenpace::print::count;
 use tokenpace::scenario::kind::{Choices, Kind};
-use tokenpace::scenario::{Changes, Key, Settings, Value};
-use tokenpace::setup::Setup;
+use tokenpace::scenario::{Changes, Key, Value};
 
 use super::picker;
 use crate::state::{App, app};
 use crate::widgets::{
-    Derived, IntoPart, Part, effect, group, labelled, live, nothing, several, span,
+    Derived, IntoPart, Part, descriptions, effect, group, labelled, live, nothing, several,
+    showing, span,
 };
 
 pub fn fields(class: &'static str, keys: &[Key]) -> Part {
-    group(class, keys.iter().copied().map(field).collect())
+    fields_at("field", class, keys)
 }
 
-pub fn field(key: Key) -> Part {
+/// `place` keeps their ids apart from those of the same keys in the form.
+pub fn fields_at(place: &'static str, class: &'static str, keys: &[Key]) -> Part {
+    group(class, keys.iter().map(|key| field(place, *key)).collect())
+}
+
+pub fn field(place: &'static str, key: Key) -> Part {
     let app = app();
     match key.field().kind {
         Kind::Model | Kind::Quant | Kind::Devices => picker::preset(key),
         Kind::Choice(choices) => {
-            let current = move || {
-                app.with(|settings, setup, _| in_force(settings, setup, key))
-                    .map(|value| value.to_string())
-            };
-            select(
-                "field",
-                key,
-                choices,
-                Box::new(current),
-                Rc::new(move |value| app.choose(&Changes::default().and_maybe(key, value))),
-            )
+            let current = move || app.with(|it| it.in_force(key)).map(|value| value.to_string());
+            let choose = move |value| app.choose(&Changes::default().and_maybe(key, value));
+            select(place, key, choices, Box::new(current), Rc::new(choose))
         }
-        _ => typed(app, key),
+        _ => typed(app, place, key),
     }
 }
 
-/// "Turns 20", for a key that is not at its default, or whose text is bad.
-pub fn departure(app: App, key: Key) -> Option<String> {
-    let label = key.field().label;
-    if app.draft(key).is_some_and(|draft| draft.problem.is_some()) {
-        return Some(format!("{label} needs mending"));
-    }
-    app.with(|settings, _, _| {
-        let value =
-            settings.get(key).filter(|value| default(settings, key).as_ref() != Some(value))?;
-        Some(value.describe(key))
-    })
+/// Why the key has no effect, where another overrules it.
+fn overruled(answer: &SetupAnswer, key: Key) -> Option<String> {
+    answer.settings().get(key)?;
+    answer.overruled().into_iter().find(|(it, _)| *it == key).map(|(_, why)| why)
 }
 
 /// `place` keeps its id apart from that of the same key elsewhere on the page.
@@ -84,13 +74,17 @@ pub fn select(
             node_ref=element
             id=id.clone()
             name=field.name
-            aria-describedby=format!("{id}-hint")
-            on:change=move |event| choose(Value::read(key, &event_target_value(&event)).ok().flatten())
+            aria-describedby=descriptions(&id)
+            on:change=move |event| choose(Value::read_unnamed(key, &event_target_value(&event)).ok().flatten())
         >
             {several(options)}
         </select>
     };
-    labelled(&id, field.label, control.into_part(), span("", field.hint))
+    let note = showing(
+        move || app().with(|it| overruled(it, key)),
+        |why| why.as_ref().map_or_else(nothing, |why| span("muted", why)),
+    );
+    labelled(&id, field.label, control.into_part(), [span("", field.hint), note])
 }
 
 /// What a typed field shows.
@@ -100,14 +94,22 @@ struct Look {
     placeholder: String,
     problem: Option<String>,
     echo: Option<String>,
+    overruled: Option<String>,
     /// The preset's own value, where another was typed over it.
     replaced: Option<String>,
 }
 
-fn typed(app: App, key: Key) -> Part {
-    let (field, id) = (key.field(), format!("field-{}", key.name()));
-    let look =
-        Derived::new(move || app.with(|settings, setup, _| Look::new(app, key, settings, setup)));
+fn typed(app: App, place: &str, key: Key) -> Part {
+    let (field, id) = (key.field(), format!("{place}-{}", key.name()));
+    let look = Derived::new(move || app.with(|it| Look::new(app, key, it)));
+    let press = move |event: KeyboardEvent| match event.key().as_str() {
+        "Enter" => app.leave(key),
+        "Escape" => app.cancel(key),
+        _ => {}
+    };
+    // A field is as wide as its text where the style sheet lets it be, so that no value is cut off.
+    let length =
+        move || look.get().text.chars().count().max(look.get().placeholder.len()).to_string();
     let put_back = live(move || match &look.get().replaced {
         Some(own) => {
             let label = format!("Put {} back to {own}", field.label);
@@ -122,68 +124,41 @@ fn typed(app: App, key: Key) -> Part {
             name=field.name
             autocomplete="off"
             spellcheck="false"
-            aria-describedby=format!("{id}-hint")
+            style=("--length", length)
+            aria-describedby=descriptions(&id)
             aria-invalid=move || look.get().problem.as_ref().map(|_| "true")
             placeholder=move || look.get().placeholder.clone()
             prop:value=move || look.get().text.clone()
             on:input=move |event| app.type_in(key, event_target_value(&event))
+            on:keydown=press
             on:blur=move |_| app.leave(key)
         />
     };
-    let hint = live(move || match &*look.get() {
+    let hint = live(move || span("", look.get().echo.as_deref().unwrap_or(field.hint)));
+    let note = live(move || match &*look.get() {
         Look { problem: Some(problem), .. } => span("bad", problem),
-        Look { echo: Some(echo), .. } => span("echo", echo),
-        _ => span("", field.hint),
+        Look { overruled: Some(why), .. } => span("muted", why),
+        _ => nothing(),
     });
-    labelled(
-        &id,
-        field.label,
-        group("box", vec![input.into_part(), span("unit", unit(key)), put_back]),
-        hint,
-    )
+    let control = group("box", vec![input.into_part(), span("unit", unit(key)), put_back]);
+    labelled(&id, field.label, control, [hint, note])
 }
 
 impl Look {
-    fn new(app: App, key: Key, settings: &Settings, setup: &Setup) -> Self {
+    fn new(app: App, key: Key, answer: &SetupAnswer) -> Self {
         let draft = app.draft(key);
-        let in_force = in_force(settings, setup, key).map(|value| shown(key, &value));
-        let typed = settings.get(key);
-        let overrides_a_preset =
-            key < Key::Context && key != Key::Gpus && !is_sold_so(setup, key, typed);
-        let own = typed
-            .filter(|_| overrides_a_preset)
-            .and_then(|typed| default(settings, key).filter(|own| own != typed));
+        let in_force = answer.in_force(key).map(|value| shown(key, &value));
+        let read =
+            draft.as_ref().filter(|draft| draft.problem.is_none()).zip(answer.settings().get(key));
         Self {
-            echo: draft.as_ref().zip(typed).and_then(|(draft, value)| value.echo(key, &draft.text)),
-            replaced: own.map(|own| shown(key, &own)),
+            echo: read.and_then(|(draft, value)| value.echo(key, &draft.text)),
+            replaced: answer.replaced(key).map(|own| shown(key, &own)),
+            overruled: overruled(answer, key),
             problem: draft.as_ref().and_then(|draft| draft.problem.clone()),
             text: draft.map(|draft| draft.text).or_else(|| in_force.clone()).unwrap_or_default(),
             placeholder: in_force.unwrap_or_else(|| if_empty(key).into()),
         }
     }
-}
-
-fn is_sold_so(setup: &Setup, key: Key, value: Option<&Value>) -> bool {
-    let device = setup.machine.as_ref().and_then(|machine| machine.cards[0].preset);
-    key == Key::Vram
-        && matches!((device, value), (Some(device), Some(Value::Number(gb))) if device.memory_gb.contains(gb))
-}
-
-fn in_force(settings: &Settings, setup: &Setup, key: Key) -> Option<Value> {
-    settings.get(key).cloned().or_else(|| match key {
-        Key::Efficiency | Key::ComputeEfficiency | Key::Scaling => {
-            estimate::efficiency(setup, key).map(Value::from)
-        }
-        Key::MinDecode => Some(find::USUAL_MIN_DECODE.into()),
-        Key::Bandwidths => Some(Value::Numbers(bandwidths::USUAL.into())),
-        _ => setup.value(key),
-    })
-}
-
-/// What would be in force without this key. A custom model or device has no preset to go back to.
-fn default(settings: &Settings, key: Key) -> Option<Value> {
-    let without = settings.only(|other| other != key);
-    in_force(&without, &Setup::new(&without).ok().filter(|_| !settings.rests_on(key))?, key)
 }
 
 fn shown(key: Key, value: &Value) -> String {
@@ -204,6 +179,8 @@ fn if_empty(key: Key) -> &'static str {
         Key::Decode | Key::Prefill | Key::Latency | Key::Usable | Key::Scaling => "estimated",
         Key::GpuLayers => "all",
         Key::CpuMoe => "none",
+        Key::Ctx => "as needed",
+        Key::Bandwidths => "100, 400, 1000",
         Key::Build => "current",
         Key::MaxWait | Key::MaxMemory => "any",
         _ => "",

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use web_sys::{File, HtmlInputElement};
 
 use crate::browser::files_of;
-use crate::widgets::{IntoPart, Part, labelled, several, span};
+use crate::widgets::{IntoPart, Part, descriptions, labelled, nothing, several, span};
 
 pub struct Intake {
     pub id: &'static str,
@@ -41,12 +41,12 @@ impl Intake {
             }
         };
         let area = view! {
-            <textarea id=id rows="3" spellcheck="false" placeholder=self.placeholder aria-describedby=format!("{id}-hint")
+            <textarea id=id rows="3" spellcheck="false" placeholder=self.placeholder aria-describedby=descriptions(id)
                 prop:value=move || text.get() on:input=move |event| text.set(event_target_value(&event))></textarea>
         };
         view! {
             <div class="intake" on:dragover=|event| event.prevent_default() on:drop=drop>
-                {labelled(id, self.label, area.into_part(), span("", self.hint))}
+                {labelled(id, self.label, area.into_part(), [nothing(), span("muted", self.hint)])}
                 <div class="buttons">
                     {several(self.buttons)}
                     <label class="button">"Choose a file" <input type="file" class="unseen" id=format!("{id}-file") multiple on:change=choose /></label>

@@ -9,9 +9,10 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::AbortController;
 
 use super::intake::Intake;
+use crate::browser;
 use crate::reading::{self, Failure};
 use crate::state::{App, app};
-use crate::widgets::{Part, button, live, paragraph, paragraphs, several, status, when};
+use crate::widgets::{Part, button, effect, live, paragraph, paragraphs, several, status, when};
 
 #[derive(Clone, Copy)]
 struct Panel {
@@ -45,6 +46,16 @@ pub fn own_model() -> Part {
         panel.import(reading::model_from_text(text.get(), controller.signal(), report));
         panel.fetching.set_value(Some(controller));
     };
+    effect(move || {
+        let Some(name) = panel.app.to_import.get() else { return };
+        panel.app.to_import.set(None);
+        text.set(name);
+        untrack(from_text);
+        // What comes of it is said here, which may be far from the picker.
+        if let Some(field) = browser::element("own-model") {
+            let _ = field.focus();
+        }
+    });
     let intake = Intake {
         id: "own-model",
         label: "A Hugging Face id or link, or a config.json",

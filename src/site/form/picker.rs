@@ -1,14 +1,19 @@
 //! A search box over presets, following the ARIA combobox pattern.
 
-use leptos::ev::{FocusEvent, KeyboardEvent};
+use leptos::ev::KeyboardEvent;
+use leptos::html::Input;
 use leptos::prelude::*;
-use tokenpace::advise::presets::{self, Offer};
-use tokenpace::scenario::{Changes, Key, Settings, Value};
-use tokenpace::setup::Setup;
+use tokenpace::advise::presets::{self, Action, Entry};
+use tokenpace::scenario::{Changes, Key, Named};
+use wasm_bindgen_futures::spawn_local;
 
 use crate::browser;
+use crate::names::{self, Names};
 use crate::state::{App, app};
-use crate::widgets::{Derived, IntoPart, Part, group, labelled, live, several, span};
+use crate::widgets::{
+    Derived, IntoPart, Part, button, descriptions, effect, group, labelled, live, nothing, several,
+    span,
+};
 
 /// The picker for a model, a quant or a device.
 pub fn preset(key: Key) -> Part {
@@ -18,7 +23,26 @@ pub fn preset(key: Key) -> Part {
 
 /// The picker that adds a setup to the comparison.
 pub fn rival() -> Part {
-    Picker::new(None, "compare").view("Compare with", "A machine, or an API", "+ Add")
+    Picker::new(None, "compare").view(
+        "Compare with",
+        "Another machine, a copy, or an API",
+        "+ Compare",
+    )
+}
+
+/// What the doubtful names of a link could mean, a button each.
+pub fn link_choices() -> Part {
+    let app = app();
+    live(move || {
+        let link = app.link.get().unwrap_or_default();
+        let choices = link.unresolved.iter().flat_map(|name| {
+            name.candidates.iter().map(|value| {
+                let (setup, key, value) = (name.setup, name.key, value.clone());
+                button("", &value.title(), move || app.resolve(setup, key, &value))
+            })
+        });
+        group("buttons", choices.collect())
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -27,34 +51,41 @@ struct Picker {
     /// `None` for the picker of rivals.
     key: Option<Key>,
     name: &'static str,
-    /// What has been typed since the last choice. Empty while the box shows the choice itself.
+    input: NodeRef<Input>,
+    /// What has been typed since the last choice. `None` while the box shows the choice itself.
     typed: RwSignal<Option<String>>,
     is_open: RwSignal<bool>,
-    active: RwSignal<usize>,
-    offers: Derived<Vec<Offer>>,
+    /// The row that Enter and Tab take. Empty text suggests none.
+    active: RwSignal<Option<usize>>,
+    offers: Derived<Vec<Entry>>,
 }
 
 impl Picker {
     fn new(key: Option<Key>, name: &'static str) -> Self {
         let (app, typed, is_open) = (app(), RwSignal::new(None::<String>), RwSignal::new(false));
-        let offers = Derived::new(move || {
-            let text = typed.get().unwrap_or_default();
-            match key {
-                _ if !is_open.get() => Vec::new(),
-                Some(key) => app.with(|settings, _, _| presets::offers(key, text.trim(), settings)),
-                None => presets::rivals(text.trim(), &app.now().scenario.first),
-            }
+        let offers = Derived::new(move || match (is_open.get(), names::loaded()) {
+            (true, Some(names)) => offers(names, key, &typed.get().unwrap_or_default()),
+            _ => Vec::new(),
         });
-        Self { app, key, name, typed, is_open, active: RwSignal::new(0), offers }
+        Self {
+            app,
+            key,
+            name,
+            input: NodeRef::new(),
+            typed,
+            is_open,
+            active: RwSignal::new(None),
+            offers,
+        }
     }
 
     fn view(self, label: &'static str, hint: &'static str, placeholder: &'static str) -> Part {
         let id = format!("field-{}", self.name);
         let is_listing = move || !self.offers.get().is_empty();
-        let select_all =
-            |event: FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
+        effect(move || self.show_text());
         let input = view! {
             <input
+                node_ref=self.input
                 type="text"
                 role="combobox"
                 id=id.clone()
@@ -64,41 +95,58 @@ impl Picker {
                 spellcheck="false"
                 aria-autocomplete="list"
                 aria-controls=format!("{id}-list")
-                aria-describedby=format!("{id}-hint")
+                aria-describedby=descriptions(&id)
                 aria-invalid=move || self.problem().map(|_| "true")
                 aria-expanded=move || Some(if is_listing() { "true" } else { "false" })
-                aria-activedescendant=move || is_listing().then(|| self.option_id(self.active.get()))
-                prop:value=move || self.text()
-                on:focus=select_all
+                aria-activedescendant=move || self.active.get().filter(|_| is_listing()).map(|place| self.option_id(place))
+                on:focus=move |_| self.enter()
+                on:pointerenter=|_| spawn_local(async { _ = names::load().await })
                 on:click=move |_| self.open()
                 on:input=move |event| self.search(event_target_value(&event))
                 on:keydown=move |event| self.press(&event)
                 on:blur=move |_| self.settle()
             />
         };
-        let options = live(move || {
-            several(
-                self.offers
-                    .get()
-                    .iter()
-                    .enumerate()
-                    .map(|(place, offer)| self.option(place, offer))
-                    .collect(),
-            )
-        });
+        let options = live(move || self.options());
         // A press in the list must not take the focus from the box, which would close the list.
         let list = view! { <ul role="listbox" id=format!("{id}-list") aria-label=label tabindex="-1" on:mousedown=|event| event.prevent_default()>{options}</ul> };
-        let hint = live(move || match self.problem() {
+        let note = live(move || match self.problem() {
             Some(problem) => span("bad", &problem),
-            None if self.is_open.get() && !is_listing() => span("", "No preset matches"),
-            None => span("", hint),
+            None if self.is_open.get() && names::loaded().is_none() => span("loading", "Loading…"),
+            None if self.is_open.get() && !is_listing() => span("muted", "No preset matches."),
+            None => nothing(),
         });
-        labelled(&id, label, group("box picker", vec![input.into_part(), list.into_part()]), hint)
+        let control = group("box picker", vec![input.into_part(), list.into_part()]);
+        labelled(&id, label, control, [span("", hint), note])
     }
 
-    fn option(self, place: usize, offer: &Offer) -> Part {
-        let parts = vec![span("", &offer.name), span("muted", &offer.detail)];
-        let is_active = move || Some(if self.active.get() == place { "true" } else { "false" });
+    fn options(self) -> Part {
+        let (offers, mut rows) = (self.offers.get(), Vec::new());
+        for (place, offer) in offers.iter().enumerate() {
+            let starts_group = place == 0 || offers[place - 1].group != offer.group;
+            if starts_group && !offer.group.is_empty() {
+                rows.push(
+                    view! { <li role="presentation" class="family">{offer.group}</li> }.into_part(),
+                );
+            }
+            rows.push(self.option(place, offer));
+        }
+        several(rows)
+    }
+
+    fn option(self, place: usize, offer: &Entry) -> Part {
+        let fit = match offer.fits {
+            Some(true) => span("", " · fits"),
+            Some(false) => span("bad", " · too big"),
+            None => nothing(),
+        };
+        let doubt = if offer.is_unconfirmed { " · unconfirmed" } else { "" };
+        let parts = vec![
+            span("", &offer.name),
+            group("muted", vec![span("", &format!("{}{doubt}", offer.detail)), fit]),
+        ];
+        let is_active =
+            move || Some(if self.active.get() == Some(place) { "true" } else { "false" });
         view! { <li role="option" id=self.option_id(place) aria-selected=is_active on:click=move |_| self.take(place)>{several(parts)}</li> }.into_part()
     }
 
@@ -106,86 +154,113 @@ impl Picker {
         format!("field-{}-{place}", self.name)
     }
 
-    fn text(self) -> String {
-        let draft = || {
-            self.app
-                .draft(self.key?)
-                .filter(|draft| draft.problem.is_some())
-                .map(|draft| draft.text)
-        };
-        let chosen = || self.app.with(|_, setup, _| chosen(self.key?, setup));
-        self.typed.get().or_else(draft).or_else(chosen).unwrap_or_default()
+    /// What the box shows while nothing is being typed: bad text that was left in it, or the choice.
+    fn resting_text(self) -> Option<String> {
+        let key = self.key?;
+        let bad = self.app.draft(key).filter(|draft| draft.problem.is_some());
+        bad.map(|draft| draft.text).or_else(|| self.app.with(|it| it.chosen(key)))
     }
 
-    fn problem(self) -> Option<String> {
-        self.app.draft(self.key?)?.problem.filter(|_| !self.is_open.get())
-    }
-
-    fn open(self) {
-        if !self.is_open.get() {
-            self.is_open.set(true);
-            let text = self.text();
-            self.go_to(self.offers.get().iter().position(|offer| offer.name == text).unwrap_or(0));
+    /// A choice is left selected, so that the next search replaces it.
+    fn show_text(self) {
+        let (Some(input), None) = (self.input.get(), self.typed.get()) else { return };
+        input.set_value(&self.resting_text().unwrap_or_default());
+        if document().active_element().is_some_and(|active| active == **input) {
+            input.select();
         }
     }
 
-    fn search(self, text: String) {
-        self.typed.set(Some(text));
-        self.is_open.set(true);
-        self.go_to(0);
+    fn enter(self) {
+        self.select_all();
+        names::with(|_| {});
     }
 
-    fn go_to(self, place: usize) {
-        self.active.set(place);
-        request_animation_frame(move || {
-            let option = browser::element(&self.option_id(place));
-            // The list alone is scrolled, so that an embed never moves its host's page.
-            if let Some((list, option)) =
-                option.and_then(|option| Some((option.parent_element()?, option)))
-            {
-                let lowest = option.offset_top() + option.offset_height() - list.client_height();
-                list.set_scroll_top(list.scroll_top().min(option.offset_top()).max(lowest));
+    fn select_all(self) {
+        if let Some(input) = self.input.get() {
+            input.select();
+        }
+    }
+
+    fn problem(self) -> Option<String> {
+        if self.is_open.get() { None } else { self.app.draft(self.key?)?.problem }
+    }
+
+    fn open(self) {
+        if self.is_open.get() {
+            return;
+        }
+        self.is_open.set(true);
+        self.select_all();
+        // The list opens at its top, where one's own and the popular ones are.
+        self.active.set(None);
+        names::with(move |_| {
+            if self.typed.try_get() == Some(None) {
+                self.active.set(self.offers.get().iter().position(|offer| offer.is_chosen));
             }
         });
     }
 
+    fn search(self, text: String) {
+        let first = (!text.trim().is_empty()).then_some(0);
+        self.typed.set(Some(text));
+        self.is_open.set(true);
+        self.go_to(first);
+    }
+
+    fn go_to(self, place: Option<usize>) {
+        self.active.set(place);
+        request_animation_frame(move || _ = self.scroll_to(place.unwrap_or(0)));
+    }
+
+    /// The list alone is scrolled, so that an embed never moves its host's page.
+    fn scroll_to(self, place: usize) -> Option<()> {
+        let option = browser::element(&self.option_id(place))?;
+        let list = option.parent_element()?;
+        let top = if place == 0 { 0 } else { option.offset_top() };
+        let lowest = option.offset_top() + option.offset_height() - list.client_height();
+        list.set_scroll_top(list.scroll_top().min(top).max(lowest));
+        Some(())
+    }
+
     fn press(self, event: &KeyboardEvent) {
-        let (count, active) = (self.offers.get().len(), self.active.get());
-        match event.key().as_str() {
-            "ArrowDown" | "ArrowUp" if count == 0 => self.open(),
-            "ArrowDown" => self.go_to((active + 1) % count),
-            "ArrowUp" => self.go_to((active + count - 1) % count),
-            "Enter" if count > 0 => self.take(active),
-            "Enter" => self.settle(),
-            "Escape" if self.is_open.get() => self.close(),
+        let count = self.offers.get().len();
+        let active = self.active.get().filter(|_| self.is_open.get());
+        match (event.key().as_str(), active) {
+            ("ArrowDown" | "ArrowUp", _) if count == 0 => self.open(),
+            ("ArrowDown", _) => self.go_to(Some(active.map_or(0, |place| (place + 1) % count))),
+            ("ArrowUp", _) => self.go_to(Some((active.unwrap_or(0) + count - 1) % count)),
+            ("Enter", Some(place)) => self.take(place),
+            ("Enter", None) => self.settle(),
+            ("Tab", Some(place)) => return self.take(place),
+            ("Escape", _) => self.cancel(),
             _ => return,
         }
         event.prevent_default();
     }
 
+    /// Keys may outrun the list, so the choice is made from the text, once the names are there.
     fn take(self, place: usize) {
-        let Some(offer) = self.offers.get().get(place).cloned() else { return };
+        let (key, text) = (self.key, self.typed.get().unwrap_or_default());
         self.close();
-        if self.key.is_some() {
-            self.app.choose(&offer.changes);
-        } else {
-            self.app.compare(&offer.changes);
+        names::with(move |names| match (offers(names, key, &text).get(place), key) {
+            (Some(offer), Some(key)) => accept(key, offer),
+            (Some(offer), None) => app().compare(&offer.changes),
+            (None, Some(key)) => read(names, key, text),
+            (None, None) => {}
+        });
+    }
+
+    fn settle(self) {
+        let typed = self.typed.try_get().flatten();
+        self.close();
+        if let Some((key, text)) = self.key.zip(typed) {
+            names::with(move |names| read(names, key, text));
         }
     }
 
-    /// Reads text that was left in the box as a link's value would be, such as a list of mixed cards.
-    fn settle(self) {
-        let Some((key, text)) = self.key.zip(self.typed.try_get().flatten()) else {
-            return self.close();
-        };
+    fn cancel(self) {
         self.close();
-        match Value::read(key, &text) {
-            Ok(Some(value)) => self
-                .app
-                .choose(&self.app.with(|settings, _, _| presets::choosing(key, value, settings))),
-            Ok(None) => self.app.choose(&self.app.with(|settings, _, _| keeping(key, settings))),
-            Err(_) => self.app.type_in(key, text),
-        }
+        self.key.into_iter().for_each(|key| self.app.cancel(key));
     }
 
     fn close(self) {
@@ -194,24 +269,37 @@ impl Picker {
     }
 }
 
-/// A change that leaves the setup as it is, and drops any bad text from this key's box.
-fn keeping(key: Key, settings: &Settings) -> Changes {
-    let kept = settings.iter().filter(|(other, _)| key.governs(*other));
-    kept.fold(
-        Changes::default().and_maybe(key, settings.get(key).cloned()),
-        |changes, (key, value)| changes.and(*key, value.clone()),
-    )
+fn offers(names: Names, key: Option<Key>, text: &str) -> Vec<Entry> {
+    match key {
+        Some(key) => app().with(|it| (names.entries)(key, text.trim(), it.settings())),
+        None => (names.rivals)(text.trim(), app().now().first().settings()),
+    }
 }
 
-fn chosen(key: Key, setup: &Setup) -> Option<String> {
-    Some(match (key, setup.value(key)) {
-        (_, Some(Value::Devices(devices))) => {
-            devices.iter().map(|device| device.short_name()).collect::<Vec<_>>().join(", ")
+fn accept(key: Key, offer: &Entry) {
+    app().cancel(key);
+    match &offer.action {
+        Action::Fetch(name) => app().to_import.set(Some(name.clone())),
+        _ => app().choose(&offer.changes),
+    }
+}
+
+/// Reads text that was left in the box as a link's value would be, such as a list of mixed cards.
+fn read(names: Names, key: Key, text: String) {
+    let app = app();
+    app.cancel(key);
+    if text.trim().is_empty() {
+        // A setup always has a model and a machine, but a draft model can go.
+        if key == Key::DraftModel {
+            app.choose(&Changes::default().without(key));
         }
-        (Key::Device, _) => {
-            if setup.machine.is_some() { "Custom device" } else { "Known speeds" }.into()
+        return;
+    }
+    match (names.name)(key, text.trim()) {
+        Ok(Named { value, brought, notice, .. }) => {
+            app.choose(&app.with(|it| presets::choosing(key, value, it.settings())).then(&brought));
+            notice.into_iter().for_each(|notice| app.tell(notice));
         }
-        (Key::Quant, _) => setup.model.as_ref()?.quant.name.clone(),
-        _ => setup.model.as_ref()?.name.clone(),
-    })
+        Err(unnamed) => app.refuse(key, text, unnamed.cause),
+    }
 }

@@ -1,6 +1,6 @@
 //! Where the chosen presets' figures come from, and which of them are weak.
 
-use tokenpace::catalog::Source;
+use tokenpace::catalog::{Model, Source};
 use tokenpace::setup::Setup;
 
 use crate::state::app;
@@ -15,13 +15,10 @@ struct Entry {
 
 pub fn sources() -> Part {
     showing(
-        || app().with(|_, setup, _| entries(setup)),
+        || app().with(|it| entries(it.setup())),
         |entries| match &entries[..] {
             [] => paragraph("sources", "These speeds are used as you give them."),
-            _ => group(
-                "sources",
-                vec![span("", "Sources: "), several(entries.iter().map(Entry::view).collect())],
-            ),
+            _ => several(entries.iter().map(Entry::view).collect()),
         },
     )
 }
@@ -29,13 +26,18 @@ pub fn sources() -> Part {
 fn entries(setup: &Setup) -> Vec<Entry> {
     let mut entries = Vec::new();
     if let Some(model) = &setup.model {
-        entries.extend(model.preset.map(|preset| Entry::new(&preset.name, &preset.source)));
-        let quant = model.quant;
+        entries.extend(
+            model
+                .preset
+                .map(Model::complete)
+                .map(|preset| Entry::new(&preset.name, &preset.source)),
+        );
+        let quant = model.quant.complete();
         let remarks = quant.source.caveat.clone().unwrap_or_default();
         entries.push(Entry { remarks, ..Entry::new(&quant.name, &quant.source) });
     }
     let cards = setup.machine.iter().flat_map(|machine| &machine.cards);
-    let devices = cards.filter_map(|card| card.preset);
+    let devices = cards.filter_map(|card| Some(card.preset?.complete()));
     entries.extend(devices.map(|device| Entry::new(device.short_name(), &device.source)));
     entries
 }
@@ -48,6 +50,6 @@ impl Entry {
     fn view(&self) -> Part {
         let name = self.url.map_or_else(|| span("", self.name), |url| link(self.name, url));
         let mark = if self.remarks.is_empty() { '.' } else { ':' };
-        several(vec![name, span("", &format!("{mark} {} ", self.remarks))])
+        group("sources", vec![name, span("", &format!("{mark} {}", self.remarks))])
     }
 }

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use leptos::html::Iframe;
 use leptos::prelude::*;
-use tokenpace::report::embed;
+use tokenpace::answer::embed;
 use tokenpace::scenario::kind::{self, Choices};
-use tokenpace::scenario::{Changes, Key, Scenario, Value};
+use tokenpace::scenario::{Changes, Embed, Key, Scenario, Value};
 
 use crate::state::App;
 use crate::widgets::{
@@ -30,13 +30,15 @@ const OFFERED: [Key; 10] = [
 ];
 
 pub fn embedding(app: App) -> Part {
-    let options = RwSignal::new(Changes::of(Key::Embed, "answer").without(Key::View));
+    let options = RwSignal::new(Changes::of(Key::Embed, Embed::Answer).without(Key::View));
     let (title, is_sized) = (RwSignal::new(String::new()), RwSignal::new(false));
     let set =
         move |key: Key, value: Option<Value>| options.set(options.get().and_maybe(key, value));
-    let titled = move || Value::read(Key::Title, &title.get());
+    let titled = move || Value::read_unnamed(Key::Title, &title.get());
     let scenario = move || {
-        app.now().scenario.changed(0, &options.get().and_maybe(Key::Title, titled().ok().flatten()))
+        app.now()
+            .scenario()
+            .changed(0, &options.get().and_maybe(Key::Title, titled().ok().flatten()))
     };
     let choice = move |key: Key, choices: Choices| {
         let current = move || scenario().first.choice(key).map(String::from);

@@ -28,7 +28,7 @@ pub fn share() -> Part {
 }
 
 pub fn content() -> Part {
-    let link = || address::link(&app().now().scenario);
+    let link = || address::link(app().now().scenario());
     several(vec![
         heading("", "Link"),
         code(link),

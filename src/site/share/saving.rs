@@ -2,7 +2,7 @@
 
 use leptos::ev;
 use leptos::prelude::*;
-use tokenpace::scenario::Reading;
+use wasm_bindgen_futures::spawn_local;
 
 use super::close;
 use crate::state::App;
@@ -21,13 +21,13 @@ pub fn saving(app: App) -> Part {
     let save = move |event: ev::SubmitEvent| {
         event.prevent_default();
         refusal
-            .set(storage::save(name.get().trim(), &app.peek().scenario).err().unwrap_or_default());
+            .set(storage::save(name.get().trim(), app.peek().scenario()).err().unwrap_or_default());
         refresh();
     };
     let entry = move |(name, query): storage::Saved| {
         let opener = match query {
             Ok(query) => button("row-choice", &name, move || {
-                app.open_link(&Reading::of(&query));
+                spawn_local(app.open_link(query.clone()));
                 close();
             }),
             Err(fault) => span("bad", &format!("“{name}” {fault}, and is left as it is.")),

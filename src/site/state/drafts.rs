@@ -1,10 +1,14 @@
-//! What has been typed into the fields. Good text changes the scenario, and bad text waits here.
+//! What is being typed into the fields. A value takes effect whole: while its text is bad, what was
+//! in force before the edit is in force again.
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
+use tokenpace::answer::Answer;
 use tokenpace::scenario::{Changes, Key, Problem, Value};
 
 use super::State;
-use crate::address::Entry;
+use crate::address::{self, Entry};
 
 /// Text as it was typed into a field, good or bad.
 #[derive(Clone)]
@@ -13,6 +17,8 @@ pub struct Draft {
     key: Key,
     pub text: String,
     pub problem: Option<String>,
+    /// The answer before the first key of an edit that has not ended yet.
+    before: Option<Arc<Answer>>,
 }
 
 impl State {
@@ -32,26 +38,39 @@ impl State {
 
     /// Takes a keystroke. It replaces the history entry.
     pub fn type_in(&self, key: Key, text: String) {
-        let setup = self.owner(key);
-        let mut drafts = self.drafts.get_untracked();
-        drafts.retain(|draft| (draft.setup, draft.key) != (setup, key));
-        let mut typed = Draft { setup, key, text, problem: None };
-        // Text that was bad only beside another value may be good now, so all of it is tried again.
-        let bad = drafts.iter_mut().filter(|draft| draft.problem.is_some());
-        for draft in std::iter::once(&mut typed).chain(bad) {
-            draft.problem = self.try_draft(draft).err().map(|problem| worded_for(draft, &problem));
-        }
-        drafts.insert(0, typed);
-        self.drafts.set(drafts);
+        self.edit(key, text, Entry::Same);
     }
 
-    /// Lets a field that was emptied show its preset's value again.
+    /// Keeps a name that no preset has in its picker, with the reason.
+    pub fn refuse(&self, key: Key, text: String, cause: String) {
+        let mut draft = Draft { setup: self.owner(key), key, text, problem: None, before: None };
+        draft.problem = Some(worded_for(&draft, &Problem::new(key, cause)));
+        self.take_draft(key);
+        self.drafts.update(|drafts| drafts.insert(0, draft));
+    }
+
+    /// Takes a slider's step.
+    pub fn slide(&self, key: Key, text: String) {
+        self.edit(key, text, Entry::SameInTime);
+    }
+
+    /// Ends an edit, which Undo then takes back as one. An emptied field shows its preset's value again.
     pub fn leave(&self, key: Key) {
-        self.drafts.update(|drafts| {
-            drafts.retain(|draft| {
-                draft.key != key || draft.problem.is_some() || !draft.text.trim().is_empty()
-            });
-        });
+        address::flush();
+        let Some(mut draft) = self.take_draft(key) else { return };
+        if let Some(before) = draft.before.take() {
+            self.remember_for_undo(&before);
+        }
+        if draft.problem.is_some() || !draft.text.trim().is_empty() {
+            self.drafts.update(|drafts| drafts.push(draft));
+        }
+    }
+
+    /// Puts back what the field held before the edit.
+    pub fn cancel(&self, key: Key) {
+        if let Some(draft) = self.take_draft(key) {
+            self.restore(&draft);
+        }
     }
 
     /// The drafts of the fields that these changes leave alone.
@@ -63,14 +82,50 @@ impl State {
         self.drafts.get_untracked().into_iter().filter(|draft| !is_replaced(draft)).collect()
     }
 
-    fn try_draft(&self, draft: &Draft) -> Result<(), Problem> {
-        let (now, value) = (self.peek(), Value::read(draft.key, &draft.text)?);
-        // Left empty for a moment, it would bring the opening example back for good.
-        if value.is_none() && now.settings[draft.setup].rests_on(draft.key) {
-            return Err(Problem::new(draft.key, "is needed where there is no preset".into()));
+    fn take_draft(&self, key: Key) -> Option<Draft> {
+        let draft = self.draft(key)?;
+        self.drafts.update(|drafts| drafts.retain(|it| (it.setup, it.key) != (draft.setup, key)));
+        Some(draft)
+    }
+
+    fn edit(&self, key: Key, text: String, entry: Entry) {
+        let before =
+            self.take_draft(key).and_then(|draft| draft.before).or_else(|| Some(self.peek()));
+        let mut typed = Draft { setup: self.owner(key), key, text, problem: None, before };
+        self.try_draft(&mut typed, entry);
+        if typed.problem.is_some() {
+            self.restore(&typed);
         }
-        let change = Changes::default().and_maybe(draft.key, value);
-        self.commit(&now.scenario.changed(draft.setup, &change), Entry::Same)
+        // Text that was bad only beside another value may be good now.
+        let mut drafts = self.drafts.get_untracked();
+        for draft in drafts
+            .iter_mut()
+            .filter(|draft| draft.problem.is_some() && !draft.key.field().kind.is_preset())
+        {
+            self.try_draft(draft, entry);
+        }
+        drafts.insert(0, typed);
+        self.drafts.set(drafts);
+    }
+
+    fn restore(&self, draft: &Draft) {
+        if let Some(before) = &draft.before {
+            // It had an answer a moment ago, so it has one now.
+            let _ = self.commit(before.scenario(), Entry::Same);
+        }
+    }
+
+    fn try_draft(&self, draft: &mut Draft, entry: Entry) {
+        let take = || {
+            let (now, value) = (self.peek(), Value::read_unnamed(draft.key, &draft.text)?);
+            // Left empty for a moment, it would bring the opening example back for good.
+            if value.is_none() && now.setups()[draft.setup].settings().rests_on(draft.key) {
+                return Err(Problem::new(draft.key, "is needed where there is no preset".into()));
+            }
+            let change = Changes::default().and_maybe(draft.key, value);
+            self.commit(&now.scenario().changed(draft.setup, &change), entry)
+        };
+        draft.problem = take().err().map(|problem| worded_for(draft, &problem));
     }
 }
 

@@ -1,98 +1,125 @@
 //! The one scenario, and the few ways in which it changes.
 
 mod drafts;
-mod snapshot;
+mod undo;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use leptos::ev;
 use leptos::prelude::*;
 use tokenpace::advise::compare::LETTERS;
-use tokenpace::estimate::Estimate;
-use tokenpace::scenario::{Changes, Key, PREFIXES, Problem, Reading, Scenario, Settings};
-use tokenpace::setup::Setup;
+use tokenpace::answer::{Answer, SetupAnswer};
+use tokenpace::scenario::{
+    Changes, Embed, Key, PREFIXES, Problem, Reading, Scenario, Scope, Value, View,
+};
+use wasm_bindgen_futures::spawn_local;
 
 use crate::address::{self, Entry};
-use crate::{browser, storage};
+use crate::{browser, names, opening, storage};
 use drafts::Draft;
-use snapshot::Snapshot;
 
-/// The details wait this long after a keystroke, so that they never hold up the next one.
-const PAUSE_IN_TYPING: Duration = Duration::from_millis(180);
+/// The details wait this long after a keystroke or a slider's step, so as never to hold up the next.
+const PAUSE_IN_TYPING: Duration = Duration::from_millis(120);
 const MOST_MESSAGES: usize = 24;
 
 /// It lives as long as the page, so every closure can hold it for the price of a pointer.
 pub type App = &'static State;
 
 pub struct State {
-    /// Always the last good scenario.
-    now: RwSignal<Arc<Snapshot>>,
-    settled: RwSignal<Option<Arc<Snapshot>>>,
+    /// Always that of the last good scenario.
+    now: RwSignal<Arc<Answer>>,
+    settled: RwSignal<Option<Arc<Answer>>>,
     /// The setup that the form edits and the details describe.
     selected: RwSignal<usize>,
     drafts: RwSignal<Vec<Draft>>,
+    /// The scenarios that Undo goes back to, the latest last.
+    earlier: RwSignal<Vec<Scenario>>,
+    /// The last link that was read, whose doubtful names are offered as choices.
+    pub link: RwSignal<Option<Reading>>,
     pub messages: RwSignal<Vec<String>>,
+    /// A model that a picker has asked to be fetched from the Hub.
+    pub to_import: RwSignal<Option<String>>,
     pub is_playing: RwSignal<bool>,
     pub is_embedded: bool,
 }
 
+static STATE: OnceLock<State> = OnceLock::new();
+
+/// Reads what the page opens on. `None` where the names that this needs fail to load.
+pub async fn open() -> Option<()> {
+    let own = names::read(&own_link()).await?;
+    let (link, unreadable) = match opening::link(&own) {
+        Ok(link) => (names::read(&link).await?, None),
+        Err(message) => (own, Some(message)),
+    };
+    let app = STATE.get_or_init(|| State::new(&link));
+    unreadable.into_iter().for_each(|message| app.tell(message));
+    Some(())
+}
+
 pub fn app() -> App {
-    static STATE: LazyLock<State> = LazyLock::new(State::new);
-    &STATE
+    STATE.get().expect("the page is built once the state is open")
 }
 
 /// Whether the selected setup has hardware, and is not known speeds alone.
 pub fn has_machine() -> bool {
-    app().with(|_, setup, _| setup.machine.is_some())
+    app().with(|it| it.setup().machine.is_some())
+}
+
+fn own_link() -> String {
+    format!("?{}", address::query())
+}
+
+fn answer_to(link: &Reading) -> Arc<Answer> {
+    Arc::new(Answer::of(&link.scenario).expect("a reading drops whatever contradicts the rest"))
 }
 
 impl State {
-    fn new() -> Self {
-        let link = Reading::of(&address::query());
+    fn new(link: &Reading) -> Self {
         let app = Self {
-            now: RwSignal::default(),
+            now: RwSignal::new(answer_to(link)),
             settled: RwSignal::default(),
             selected: RwSignal::new(0),
             drafts: RwSignal::default(),
+            earlier: RwSignal::default(),
+            link: RwSignal::default(),
             messages: RwSignal::default(),
+            to_import: RwSignal::default(),
             is_playing: RwSignal::new(false),
             is_embedded: link.scenario.first.has(Key::Embed),
         };
-        let names_no_setup = link.problems.is_empty()
-            && link.scenario.others.is_empty()
-            && link.scenario.first.iter().all(|(key, _)| key.is_of_the_page());
-        match (names_no_setup && !app.is_embedded).then(storage::last) {
-            Some(Ok(Some(last))) => app.read(&Reading::of(&format!("{last}&{}", address::query()))),
-            Some(Err(message)) => {
-                app.read(&link);
-                app.tell(message);
-            }
-            _ => app.read(&link),
-        }
+        app.show(app.peek(), Duration::ZERO);
+        app.report(link);
         // A damaged link stays in the address bar until the first edit, so that it can be mended.
         if link.problems.is_empty() {
-            address::write(app.peek().scenario.query(), Entry::Same);
+            address::write(app.peek().query(), Entry::Same);
         }
         window_event_listener(ev::popstate, |_| {
             address::forget_pending();
-            self::app().read(&Reading::of(&address::query()));
+            spawn_local(async {
+                let Some(link) = names::read(&own_link()).await else { return };
+                let app = self::app();
+                app.report(&link);
+                app.drafts.set(Vec::new());
+                app.show(answer_to(&link), Duration::ZERO);
+            });
         });
         app
     }
 
-    pub fn now(&self) -> Arc<Snapshot> {
+    pub fn now(&self) -> Arc<Answer> {
         self.now.get()
     }
 
     /// The same, without following later changes.
-    pub fn peek(&self) -> Arc<Snapshot> {
+    pub fn peek(&self) -> Arc<Answer> {
         self.now.get_untracked()
     }
 
-    /// The scenario as of the last paint or pause in typing. What is further down the page follows
-    /// this one, so that the answer is on the screen first.
-    pub fn settled(&self) -> Arc<Snapshot> {
+    /// The answer as of the last paint or pause in typing. What is further down the page follows
+    /// this one, so that the headline is on the screen first.
+    pub fn settled(&self) -> Arc<Answer> {
         self.settled.get().unwrap_or_else(|| self.peek())
     }
 
@@ -100,13 +127,19 @@ impl State {
         self.settled.read().is_some()
     }
 
-    pub fn selected(&self) -> usize {
-        self.now().place_of(self.selected.get())
+    pub fn view(&self) -> View {
+        self.now().first().settings().view()
     }
 
-    /// The same, in the settled scenario.
-    pub fn settled_place(&self) -> usize {
-        self.settled().place_of(self.selected.get())
+    pub fn selected(&self) -> usize {
+        self.place_in(&self.now())
+    }
+
+    /// The selected setup's place, unless that setup is gone or a search is open, whose rows are
+    /// changes to the first.
+    pub fn place_in(&self, answer: &Answer) -> usize {
+        let is_searching = answer.first().settings().view() != View::Calculator;
+        if is_searching { 0 } else { self.selected.get().min(answer.setups().len() - 1) }
     }
 
     pub fn select(&self, setup: usize) {
@@ -114,35 +147,29 @@ impl State {
     }
 
     /// Looks at the selected setup.
-    pub fn with<T>(&self, look: impl FnOnce(&Settings, &Setup, &Estimate) -> T) -> T {
+    pub fn with<T>(&self, look: impl FnOnce(&SetupAnswer) -> T) -> T {
         let now = self.now();
-        let (settings, setup, estimate) = now.at(self.selected.get());
-        look(settings, setup, estimate)
+        look(&now.setups()[self.place_in(&now)])
     }
 
-    /// The same, in the settled scenario.
-    pub fn later<T>(&self, look: impl FnOnce(&Settings, &Setup, &Estimate) -> T) -> T {
+    /// The same, in the settled answer.
+    pub fn later<T>(&self, look: impl FnOnce(&SetupAnswer) -> T) -> T {
         let settled = self.settled();
-        let (settings, setup, estimate) = settled.at(self.selected.get());
-        look(settings, setup, estimate)
+        look(&settled.setups()[self.place_in(&settled)])
     }
 
-    pub fn choice(&self, key: Key) -> Option<&'static str> {
-        self.now().scenario.first.choice(key)
+    pub fn is_comparing(&self) -> bool {
+        self.now().setups().len() > 1
     }
 
     /// "B: " in a comparison, to put before what is said of that setup.
     pub fn letter(&self, setup: usize) -> String {
-        if self.now().setups.len() > 1 { format!("{}: ", LETTERS[setup]) } else { String::new() }
-    }
-
-    pub fn selected_letter(&self) -> String {
-        self.letter(self.selected())
+        if self.is_comparing() { format!("{}: ", LETTERS[setup]) } else { String::new() }
     }
 
     /// Takes the choice of a preset, a row or a view. It adds a history entry.
     pub fn choose(&self, changes: &Changes) {
-        let mut scenario = self.peek().scenario.clone();
+        let mut scenario = self.peek().scenario().clone();
         for (key, value) in changes.iter() {
             scenario = scenario
                 .changed(self.owner(*key), &Changes::default().and_maybe(*key, value.clone()));
@@ -154,7 +181,7 @@ impl State {
     }
 
     pub fn can_compare_more(&self) -> bool {
-        self.now().setups.len() < PREFIXES.len()
+        self.now().setups().len() < PREFIXES.len()
     }
 
     /// Adds a setup to the comparison, and opens the calculator on it.
@@ -163,7 +190,8 @@ impl State {
             return self
                 .tell("Four setups are the most that can be compared. Remove one first.".into());
         }
-        let mut scenario = self.peek().scenario.changed(0, &Changes::default().without(Key::View));
+        let mut scenario =
+            self.peek().scenario().changed(0, &Changes::default().without(Key::View));
         scenario.others.push(changes.clone());
         // A machine needs no more input. A copy or known speeds do.
         if self.go_to(&scenario) && (changes.touches(Key::Decode) || *changes == Changes::default())
@@ -173,20 +201,46 @@ impl State {
     }
 
     pub fn remove(&self, setup: usize) {
-        self.open(&self.peek().scenario.without(setup));
+        self.open(&self.peek().scenario().without(setup));
+    }
+
+    /// Goes back to the opening example, in the same view.
+    pub fn start_again(&self) {
+        let first = self.peek().first().settings().only(Key::is_of_the_page);
+        self.open(&Scenario { first, others: Vec::new() });
+        self.messages.set(Vec::new());
     }
 
     /// Opens a saved link, listing whatever is wrong with it.
-    pub fn open_link(&self, link: &Reading) {
+    pub async fn open_link(&self, link: String) {
+        let Some(link) = names::read(&link).await else { return };
         self.open(&link.scenario);
-        self.report(link);
+        self.report(&link);
+    }
+
+    /// Takes what a doubtful name in the link was meant to be.
+    pub fn resolve(&self, setup: usize, key: Key, value: &Value) {
+        let Some(mut link) = self.link.get_untracked() else { return };
+        // The link's other keys for that model or machine were meant for this one.
+        let settings = self.peek().scenario().settings(setup);
+        let given = settings
+            .iter()
+            .filter(|(other, _)| key.governs(*other) && link.scenario.settings(setup).has(*other));
+        let changes = given.fold(Changes::of(key, value.clone()), |all, (key, value)| {
+            all.and(*key, value.clone())
+        });
+        self.select(setup);
+        self.choose(&changes);
+        let name = format!("{}{}", PREFIXES[setup], key.name());
+        link.problems.retain(|problem| problem.name != name);
+        link.unresolved.retain(|it| (it.setup, it.key) != (setup, key));
+        self.report(&link);
     }
 
     /// Whether the visitor may change any key. An embed offers only what its writer chose.
     pub fn allows_any_change(&self) -> bool {
-        !self.is_embedded
-            || (self.choice(Key::Embed) == Some("full")
-                && !self.now().scenario.first.has(Key::Editable))
+        let first = self.peek().first().settings().clone();
+        !self.is_embedded || (first.chosen() == Some(Embed::Full) && !first.has(Key::Editable))
     }
 
     pub fn tell(&self, message: String) {
@@ -198,8 +252,9 @@ impl State {
     /// The setup that an edit of this key changes. The work is the first's, unless a link says otherwise.
     fn owner(&self, key: Key) -> usize {
         let selected = self.selected();
-        let has_its_own = selected > 0 && self.now().scenario.others[selected - 1].touches(key);
-        if key < Key::Context || has_its_own { selected } else { 0 }
+        let has_its_own = selected > 0 && self.now().scenario().others[selected - 1].touches(key);
+        let is_of_a_setup = matches!(key.scope(), Scope::Model | Scope::Machine | Scope::Setup);
+        if is_of_a_setup || has_its_own { selected } else { 0 }
     }
 
     fn open(&self, scenario: &Scenario) {
@@ -210,23 +265,30 @@ impl State {
     }
 
     fn go_to(&self, scenario: &Scenario) -> bool {
-        let entry = if self.is_embedded { Entry::Same } else { Entry::New };
-        self.commit(scenario, entry)
-            .map_err(|problem| self.tell(format!("That cannot be chosen. {problem}.")))
-            .is_ok()
+        let before = self.peek();
+        match self.commit(scenario, Entry::New) {
+            Ok(()) => self.remember_for_undo(&before),
+            Err(ref problem) => {
+                self.tell(format!("That cannot be chosen. {problem}."));
+                return false;
+            }
+        }
+        true
     }
 
     fn commit(&self, scenario: &Scenario, entry: Entry) -> Result<(), Problem> {
-        let now = Snapshot::new(scenario)?;
-        address::write(now.scenario.query(), entry);
+        let now = Arc::new(Answer::of(scenario)?);
+        // An embed must not add to its host's history.
+        let written = if self.is_embedded && entry == Entry::New { Entry::Same } else { entry };
+        address::write(now.query(), written);
         if !self.is_embedded {
-            storage::remember(&now.scenario);
+            storage::remember(now.scenario());
         }
-        self.show(now, if entry == Entry::Same { PAUSE_IN_TYPING } else { Duration::ZERO });
+        self.show(now, if entry == Entry::New { Duration::ZERO } else { PAUSE_IN_TYPING });
         Ok(())
     }
 
-    fn show(&self, now: Arc<Snapshot>, delay: Duration) {
+    fn show(&self, now: Arc<Answer>, delay: Duration) {
         // What was played for one scenario says nothing about the next.
         self.is_playing.set(false);
         self.now.set(Arc::clone(&now));
@@ -242,14 +304,6 @@ impl State {
             link.problems.iter().map(|problem| format!("Left out of this link: {problem}."));
         self.messages
             .set(problems.chain(link.notices.iter().cloned()).take(MOST_MESSAGES).collect());
-    }
-
-    fn read(&self, link: &Reading) {
-        self.report(link);
-        self.drafts.set(Vec::new());
-        self.show(
-            Snapshot::new(&link.scenario).expect("a reading drops whatever contradicts the rest"),
-            Duration::ZERO,
-        );
+        self.link.set(Some(link.clone()));
     }
 }

@@ -14,8 +14,9 @@ const NEARBY_RUNS: usize = 8;
 pub fn nearby_runs() -> Part {
     let evidence = Evidence::bundled();
     let nearest = || {
-        app().later(|_, setup, _| {
-            evidence.table("Measured runs", &nearby::nearest(setup, &evidence.runs, NEARBY_RUNS))
+        app().later(|it| {
+            evidence
+                .table("Measured runs", &nearby::nearest(it.setup(), &evidence.runs, NEARBY_RUNS))
         })
     };
     let lead = "Published timings, with our error on each when its device is left out of the fit.";

@@ -1,20 +1,16 @@
 //! Finding hardware for a model, models for a machine, or the quant for both.
 
-use tokenpace::advise::find::{self, Found};
-use tokenpace::catalog::Catalog;
-use tokenpace::scenario::{Changes, Key, Settings};
+use tokenpace::advise::find;
+use tokenpace::scenario::{Changes, Choice, Key, View};
 
 use crate::form::fields;
-use crate::page::current_view;
-use crate::state::{App, app};
-use crate::widgets::{
-    Action, Derived, Part, chip, group, live, paragraph, section, several, table, when,
-};
+use crate::state::app;
+use crate::widgets::{Action, Derived, Part, chip, group, live, paragraph, section, table, when};
 
-const QUESTIONS: [(&str, &str); 3] = [
-    ("find", "Hardware for this model"),
-    ("models", "Models for this machine"),
-    ("quants", "Quants of this model"),
+const QUESTIONS: [(View, &str); 3] = [
+    (View::Find, "Hardware for this model"),
+    (View::Models, "Models for this machine"),
+    (View::Quants, "Quants of this model"),
 ];
 const TARGETS: [Key; 5] = [Key::MinDecode, Key::MaxWait, Key::MaxMemory, Key::Vendor, Key::Sort];
 
@@ -25,55 +21,40 @@ const ACTIONS: &[Action] = &[
 
 pub fn find() -> Part {
     let app = app();
-    let question = move |(view, name): (&'static str, &str)| {
-        chip(name, current_view(app) == view, move || app.choose(&Changes::of(Key::View, view)))
+    let question = move |(view, name): (View, &str)| {
+        chip(name, app.view() == view, move || app.choose(&Changes::of(Key::View, view)))
     };
-    let is = move |view| move || current_view(app) == view;
+    let is = move |view| move || app.view() == view;
+    let found = Derived::new(move || app.settled().search());
+    let rows = move |place: usize| {
+        table(ACTIONS, move || found.get().get(place).cloned().unwrap_or_default())
+    };
+    let results = move |targets: &'static [Key]| {
+        move || {
+            let matches =
+                section("matches", "These meet your targets", vec![group("found", vec![rows(0)])]);
+            group(
+                "stack",
+                vec![
+                    fields("fields offered", targets),
+                    matches,
+                    section("misses", "Near misses", vec![rows(1)]),
+                ],
+            )
+        }
+    };
     group(
         "finder",
         vec![
             live(move || group("chips", QUESTIONS.map(question).into())),
             live(move || {
-                app.later(|_, setup, _| {
-                    paragraph("because", &find::question(current_view(app), setup))
+                app.later(|it| {
+                    paragraph("because", &find::question(it.settings().view().id(), it.setup()))
                 })
             }),
-            when(is("find"), move || {
-                results(app, &TARGETS, |settings| {
-                    find::hardware(settings, &Catalog::bundled().devices)
-                })
-            }),
-            when(is("models"), move || {
-                results(app, &TARGETS[..2], |settings| {
-                    find::models(settings, &Catalog::bundled().models)
-                })
-            }),
-            when(is("quants"), move || {
-                section(
-                    "quants",
-                    "Every quant",
-                    vec![table(ACTIONS, move || {
-                        app.later(|settings, setup, _| find::quants(settings, setup))
-                    })],
-                )
-            }),
+            when(is(View::Find), results(&TARGETS)),
+            when(is(View::Models), results(&TARGETS[..2])),
+            when(is(View::Quants), move || section("quants", "Every quant", vec![rows(0)])),
         ],
     )
-}
-
-fn results(app: App, targets: &[Key], search: fn(&Settings) -> Found) -> Part {
-    let found = Derived::new(move || app.later(|settings, _, _| search(settings)));
-    several(vec![
-        fields("fields offered", targets),
-        section(
-            "matches",
-            "These meet your targets",
-            vec![group("found", vec![table(ACTIONS, move || found.get().matches.clone())])],
-        ),
-        section(
-            "misses",
-            "Near misses",
-            vec![table(ACTIONS, move || found.get().near_misses.clone())],
-        ),
-    ])
 }

@@ -11,11 +11,11 @@ use crate::widgets::{IntoPart, Part};
 pub use accuracy::{accuracy, nearby_runs};
 pub use find::find;
 
-pub fn guide() -> Part {
-    once_loaded(Box::new(|| {
-        Box::pin(async {
-            // The Guide is the site's own file, and holds nobody else's text.
-            let html = fetch("guide.html").await?;
+/// One of the site's own files, which hold nobody else's text.
+pub fn article(file: &'static str) -> Part {
+    once_loaded(Box::new(move || {
+        Box::pin(async move {
+            let html = fetch(file).await?;
             Some(
                 Box::new(move || view! { <article inner_html=html.clone()></article> }.into_part())
                     as _,

@@ -16,7 +16,7 @@ use leptos::prelude::*;
 pub use copy::{copy_button, selected_text};
 pub use derived::Derived;
 pub use part::{IntoPart, Part};
-pub use table::{Action, table};
+pub use table::{Action, barred_table, table};
 
 type Render = Arc<dyn Fn() -> Part + Send + Sync>;
 
@@ -52,6 +52,20 @@ pub fn when(
         live(move || if is_shown.get() { untrack(|| render()) } else { nothing() })
     }
     boxed(Box::new(is_shown), Arc::new(render))
+}
+
+/// Plain elements from `markup`, which are made anew when a signal that they read changes.
+pub fn painted(paint: impl Fn() -> web_sys::Node + 'static) -> Part {
+    fn boxed(paint: Box<dyn Fn() -> web_sys::Node>) -> Part {
+        let holder = NodeRef::<leptos::html::Div>::new();
+        effect(move || {
+            if let Some(holder) = holder.get() {
+                holder.replace_children_with_node_1(&paint());
+            }
+        });
+        view! { <div node_ref=holder></div> }.into_part()
+    }
+    boxed(Box::new(paint))
 }
 
 /// Runs once the page is built, and again when a signal that it read changes.
@@ -139,7 +153,7 @@ pub fn details(summary: Part, content: Part, is_open: RwSignal<bool>) -> Part {
     let follow =
         move |event| is_open.set(event_target::<web_sys::Element>(&event).has_attribute("open"));
     view! {
-        <details on:toggle=follow>
+        <details prop:open=move || is_open.get() on:toggle=follow>
             <summary>{summary}</summary>
             <div class="folded">{content}</div>
         </details>
@@ -147,38 +161,30 @@ pub fn details(summary: Part, content: Part, is_open: RwSignal<bool>) -> Part {
     .into_part()
 }
 
-/// A bar of parts, each with its class and its share of the bar's length.
-pub fn bar(parts: &[(&'static str, f64)]) -> Part {
-    // Setting a property is allowed where a strict Content-Security-Policy forbids a style attribute.
-    let part = |&(class, share): &(&'static str, f64)| {
-        view! { <span class=class style:width=format!("{:.2}%", share * 100.0)></span> }.into_part()
-    };
-    group("bar", parts.iter().filter(|(_, share)| *share > 0.0).map(part).collect())
-}
-
-/// An entry in a bar's legend.
-pub fn key(class: &'static str, text: &str) -> Part {
-    group("key", vec![span(class, ""), span("", text)])
-}
-
-/// A control under its label, above its hint.
-pub fn labelled(id: &str, label: &str, control: Part, hint: Part) -> Part {
+/// A control under its label. Its hint shows while it has the focus, and a note about it always.
+pub fn labelled(id: &str, label: &str, control: Part, [hint, note]: [Part; 2]) -> Part {
     view! {
         <div class="field">
             <label for=id.to_owned()>{label.to_owned()}</label>
             {control}
-            <div class="hint" id=format!("{id}-hint") aria-live="polite">{hint}</div>
+            <div class="hint" id=format!("{id}-hint")>{hint}</div>
         </div>
+        <div class="field-note" id=format!("{id}-note") aria-live="polite">{note}</div>
     }
     .into_part()
+}
+
+/// The `aria-describedby` of a control that is `labelled`.
+pub fn descriptions(id: &str) -> String {
+    format!("{id}-note {id}-hint")
 }
 
 /// A box for text that is not part of the scenario.
 pub fn text_box(id: &'static str, label: &str, hint: &str, text: RwSignal<String>) -> Part {
     let input = view! {
-        <input id=id type="text" autocomplete="off" aria-describedby=format!("{id}-hint") prop:value=move || text.get() on:input=move |event| text.set(event_target_value(&event)) />
+        <input id=id type="text" autocomplete="off" aria-describedby=descriptions(id) prop:value=move || text.get() on:input=move |event| text.set(event_target_value(&event)) />
     };
-    labelled(id, label, input.into_part(), span("", hint))
+    labelled(id, label, input.into_part(), [span("", hint), nothing()])
 }
 
 pub fn tick_box(label: &str, is_ticked: bool, set: impl Fn(bool) + 'static) -> Part {

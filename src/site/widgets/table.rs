@@ -1,7 +1,8 @@
 //! Any of the engine's tables, with its exports.
 
 use leptos::prelude::*;
-use tokenpace::report::{Row, Table};
+use tokenpace::advise::{Row, Table};
+use tokenpace::print::UNKNOWN;
 use tokenpace::scenario::Changes;
 
 use super::{
@@ -20,15 +21,36 @@ pub fn table(
     actions: &'static [Action],
     source: impl Fn() -> Table + Send + Sync + 'static,
 ) -> Part {
-    boxed(actions, Box::new(source))
+    boxed(actions, None, Box::new(source))
 }
 
-fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync>) -> Part {
-    let app = app();
+/// The same, with the numbers of one column as bars too.
+pub fn barred_table(
+    actions: &'static [Action],
+    column: usize,
+    source: impl Fn() -> Table + Send + Sync + 'static,
+) -> Part {
+    boxed(actions, Some(column), Box::new(source))
+}
+
+/// How the rows of one table are laid out.
+struct Layout {
+    actions: &'static [Action],
+    /// One for each column.
+    classes: Vec<&'static str>,
+    /// The column that has bars, and the number that a full bar stands for.
+    bars: Option<(usize, f64)>,
+}
+
+fn boxed(
+    actions: &'static [Action],
+    barred: Option<usize>,
+    source: Box<dyn Fn() -> Table + Send + Sync>,
+) -> Part {
     let table = Derived::new(source);
     let shown = RwSignal::new(ROWS_AT_FIRST);
     let hidden = move || table.get().rows.len().saturating_sub(shown.get());
-    let grid = live(move || grid(app, &table.get(), shown.get(), actions));
+    let grid = live(move || grid(&table.get(), shown.get(), actions, barred));
     let more = live(move || match hidden() {
         0 => nothing(),
         hidden => button("quiet more", &format!("Show more ({hidden} left)"), move || {
@@ -39,7 +61,7 @@ fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync
         // The byte-order mark tells a spreadsheet that this is UTF-8.
         let csv = js_sys::encode_uri_component(&format!("\u{feff}{}", table.get().csv()));
         browser::download(
-            "tokenpace.csv",
+            &browser::file_name(&table.get().title, "csv"),
             &format!("data:text/csv;charset=utf-8,{}", String::from(csv)),
         );
     };
@@ -55,30 +77,33 @@ fn boxed(actions: &'static [Action], source: Box<dyn Fn() -> Table + Send + Sync
     ])
 }
 
-fn grid(app: App, table: &Table, shown: usize, actions: &'static [Action]) -> Part {
+fn grid(table: &Table, shown: usize, actions: &'static [Action], barred: Option<usize>) -> Part {
     if table.rows.is_empty() {
         return super::paragraph("muted", "None.");
     }
-    let is_figure = |text: &str| {
-        text.len() < 20 && text.starts_with(|c: char| c.is_ascii_digit() || "–−+$".contains(c))
+    let class = |column: usize| match column {
+        _ if Some(column) == barred => "barred",
+        1.. if !table.units(column).is_empty() => "number",
+        _ => "",
     };
-    let classes: Vec<&'static str> = (0..table.columns.len())
-        .map(|column| {
-            if column > 0 && table.rows.iter().take(shown).all(|row| is_figure(&row.cells[column]))
-            {
-                "number"
-            } else {
-                ""
-            }
-        })
-        .collect();
+    let largest = |column| {
+        table
+            .rows
+            .iter()
+            .filter_map(|row| row.value(column))
+            .fold(0.0, |most, it| it.value.max(most))
+    };
+    let layout = Layout {
+        actions,
+        classes: (0..table.columns.len()).map(class).collect(),
+        bars: barred.map(|column| (column, largest(column))),
+    };
     let heading = |(name, class): (&&'static str, &&'static str)| {
         view! { <th scope="col" class=*class>{*name}</th> }.into_part()
     };
-    let mut headings: Vec<Part> = table.columns.iter().zip(&classes).map(heading).collect();
+    let mut headings: Vec<Part> = table.columns.iter().zip(&layout.classes).map(heading).collect();
     headings.extend(actions.iter().skip(1).map(|_| cell("", nothing())));
-    let rows: Vec<Part> =
-        table.rows.iter().take(shown).map(|row| self::row(app, row, &classes, actions)).collect();
+    let rows: Vec<Part> = table.rows.iter().take(shown).map(|it| row(it, &layout)).collect();
     view! {
         <div class="scroller" tabindex="0" role="group" aria-label=table.title.clone()>
             <table>
@@ -90,25 +115,28 @@ fn grid(app: App, table: &Table, shown: usize, actions: &'static [Action]) -> Pa
     .into_part()
 }
 
-fn row(app: App, row: &Row, classes: &[&'static str], actions: &'static [Action]) -> Part {
+fn row(row: &Row, Layout { actions, classes, bars }: &Layout) -> Part {
     let act = |class, label: &str, action: fn(App, &Changes)| {
-        let changes = row.choice.clone().unwrap_or_default();
-        button(class, label, move || action(app, &changes))
+        let Some(changes) = row.choice.clone() else { return span("", label) };
+        button(class, label, move || action(app(), &changes))
     };
-    let content = |column: usize, text: &str| match (
-        row.links.iter().find(|link| link.0 == column),
-        actions.first(),
-    ) {
-        (Some((_, href)), _) => link(text, href),
-        (None, Some((_, action))) if column == 0 => act("row-choice", text, *action),
-        _ => span(if text == "Too big" { "bad" } else { "" }, text),
+    let content = |column: usize, text: &str| {
+        if let Some((_, href)) = row.links.iter().find(|link| link.0 == column) {
+            return link(text, href);
+        }
+        match (actions.first(), *bars, row.value(column)) {
+            (Some((_, action)), ..) if column == 0 => act("row-choice", text, *action),
+            (_, Some((barred, most)), Some(number)) if column == barred => {
+                let width = format!("{}%", number.value / most * 100.0);
+                view! { <span class="speed">{text.to_owned()}</span><span class="track"><span style:width=width></span></span> }.into_part()
+            }
+            (_, _, None) if text == UNKNOWN || !classes[column].is_empty() => span("muted", text),
+            _ => span("", text),
+        }
     };
-    let mut cells: Vec<Part> = row
-        .cells
-        .iter()
-        .enumerate()
-        .map(|(column, text)| cell(classes[column], content(column, text)))
-        .collect();
+    let texts = row.cells.iter().enumerate();
+    let mut cells: Vec<Part> =
+        texts.map(|(column, text)| cell(classes[column], content(column, text))).collect();
     cells.extend(
         actions.iter().skip(1).map(|(label, action)| cell("action", act("quiet", label, *action))),
     );

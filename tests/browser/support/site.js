@@ -30,7 +30,7 @@ export const test = base.extend({
       open: async (query = "") => {
         await page.goto(`${server.url}?${query}`);
         await page.locator("#frame").waitFor({ state: "detached" });
-        await expect(page.locator(".panel:not(:has(*))")).toHaveCount(0);
+        await page.locator("footer, .way-out, .failure").waitFor({ state: "attached" });
       },
     });
     expect(faults).toEqual([]);
@@ -49,6 +49,7 @@ export const test = base.extend({
 });
 
 export const field = (page, key) => page.locator(`#inputs [name="${key}"], main [name="${key}"]`).first();
+export const note = (page, key) => page.locator(`#field-${key}-note`);
 export const figure = (page, name) => page.locator(`[data-figure="${name}"]`).first();
 export const valueOf = async (page, name) => Number(await figure(page, name).getAttribute("data-value"));
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).first().click();
@@ -57,4 +58,10 @@ export const unfold = (page, title) => page.locator("summary", { hasText: title 
 export async function pick(page, key, text) {
   await field(page, key).fill(text);
   await field(page, key).press("Enter");
+}
+
+// Replaces a field's text key by key.
+export async function type(page, key, text) {
+  await field(page, key).selectText();
+  await field(page, key).pressSequentially(text);
 }

@@ -1,0 +1,130 @@
+//! What stands right under the figures: the ways out, the assumptions that decide, and the warnings.
+
+use leptos::prelude::*;
+use tokenpace::advise::compare::LETTERS;
+use tokenpace::advise::fixes::Fix;
+use tokenpace::answer::{OtherWay, SetupAnswer, Warning, words};
+use tokenpace::scenario::{Changes, Key, View};
+
+use super::play;
+use crate::form;
+use crate::state::app;
+use crate::widgets::{Part, button, group, nothing, paragraphs, several, showing, span, when};
+
+pub fn remarks() -> Part {
+    let app = app();
+    let changeable = |part: fn() -> Part| if app.allows_any_change() { part() } else { nothing() };
+    several(vec![
+        changeable(fixes),
+        changeable(deciding_inputs),
+        group("beside", vec![play::start(), changeable(other_way)]),
+        when(move || app.is_playing.get(), crate::lazy::player),
+        warnings(),
+    ])
+}
+
+/// For the embeds that have no verdict.
+pub fn obstacles() -> Part {
+    let said = || {
+        let now = app().now();
+        let is_remarkable = |it: &SetupAnswer| it.obstacle().is_some() || it.spill().is_some();
+        let stopped = now.setups().iter().enumerate().filter(|(_, it)| is_remarkable(it));
+        stopped.map(|(place, it)| app().letter(place) + &words::joined(it.verdict())).collect()
+    };
+    several(vec![showing(said, |said: &Vec<String>| paragraphs("warning", said)), warnings()])
+}
+
+/// Buttons that would let the selected setup do its job, or do it without spilling.
+fn fixes() -> Part {
+    let offer = |fix: &Fix| {
+        let changes = fix.changes.clone();
+        button("", &format!("{} → {}", fix.label, fix.outcome), move || app().choose(&changes))
+    };
+    let needed = || {
+        let place = app().place_in(&app().settled());
+        let lead = |it: &SetupAnswer| {
+            if it.obstacle().is_some() { "It would work with" } else { "It would all fit with" }
+        };
+        app().later(|it| {
+            it.as_asked().obstacle.map(|_| (app().letter(place) + lead(it), it.fixes()))
+        })
+    };
+    showing(needed, move |needed| match needed {
+        None => nothing(),
+        Some((_, fixes)) if fixes.is_empty() && app().is_embedded => nothing(),
+        Some((_, fixes)) if fixes.is_empty() => {
+            let search = || app().choose(&Changes::of(Key::View, View::Find));
+            group("buttons fixes", vec![button("", "Find hardware that runs it", search)])
+        }
+        Some((lead, fixes)) => group(
+            "buttons fixes",
+            [span("muted", lead)].into_iter().chain(fixes.iter().map(offer)).collect(),
+        ),
+    })
+}
+
+fn deciding_inputs() -> Part {
+    showing(
+        || app().with(SetupAnswer::deciding_keys),
+        |keys| match keys[..] {
+            [] => nothing(),
+            _ => group(
+                "deciding",
+                vec![
+                    span("muted", "This rests on"),
+                    form::fields_at("answer", "fields numbers", keys),
+                ],
+            ),
+        },
+    )
+}
+
+/// The rule of thumb beside the calibrated figure, or the other way round.
+fn other_way() -> Part {
+    let other = || if app().is_comparing() { None } else { app().later(SetupAnswer::other_way) };
+    showing(other, |other| {
+        let Some(OtherWay { text, label, changes, .. }) = other.clone() else { return nothing() };
+        group(
+            "other-way",
+            vec![
+                span("", &format!("{text} ")),
+                button("quiet", &label, move || app().choose(&changes)),
+            ],
+        )
+    })
+}
+
+/// A warning that several setups share is given once.
+fn warnings() -> Part {
+    let gathered = || {
+        let now = app().settled();
+        let mut all: Vec<(Vec<usize>, Warning)> = Vec::new();
+        for (place, setup) in now.setups().iter().enumerate() {
+            for warning in setup.warnings() {
+                match all.iter_mut().find(|(_, earlier)| *earlier == warning) {
+                    Some((places, _)) => places.push(place),
+                    None => all.push((vec![place], warning)),
+                }
+            }
+        }
+        (now.setups().len(), all)
+    };
+    showing(gathered, |(count, all)| {
+        several(all.iter().map(|(places, it)| warning(places, *count, it.clone())).collect())
+    })
+}
+
+fn warning(places: &[usize], setups: usize, Warning { text, fix }: Warning) -> Part {
+    let (app, first) = (app(), places[0]);
+    let letters: Vec<&str> = places.iter().map(|place| LETTERS[*place]).collect();
+    let text =
+        if places.len() == setups { text } else { format!("{}: {text}", letters.join(", ")) };
+    let fix = match fix {
+        Some((label, changes)) if app.allows_any_change() => button("quiet", &label, move || {
+            app.select(first);
+            app.choose(&changes);
+        }),
+        _ => nothing(),
+    };
+    group("warning", vec![span("", &text), fix])
+}
