@@ -8,14 +8,14 @@ mod runs;
 mod score;
 mod spreads;
 
-use std::collections::BTreeSet;
 use std::error::Error;
 use std::{fs, thread};
 
 use clap::Parser;
 use serde::de::DeserializeOwned;
-use tokenpace::estimate::Constants;
+use tokenpace::estimate::{Constants, traits};
 use tokenpace::evidence::{Credit, Measurement};
+use tokenpace::setup::Setup;
 
 use priors::Priors;
 use runs::{FOLDS, Run};
@@ -90,10 +90,11 @@ fn fit_all(priors: &Priors, runs: &[Run]) -> (Constants, Vec<Constants>) {
     let without = |fold: Option<usize>| {
         let seen: Vec<&Run> =
             runs.iter().filter(|run| run.counts() && Some(run.fold) != fold).collect();
-        let models = seen.iter().filter_map(|run| run.setup.model.as_ref());
-        let families: BTreeSet<_> = models.map(|model| model.shape.design.family.clone()).collect();
-        let measured_families = families.into_iter().filter(|family| !family.is_empty()).collect();
-        Constants { measured_families, ..priors.rounded(&fit::fit(priors, &seen)) }
+        let mut constants = priors.rounded(&fit::fit(priors, &seen));
+        for run in seen {
+            note_as_measured(&run.setup, &mut constants);
+        }
+        constants
     };
     thread::scope(|scope| {
         let fits: Vec<_> =
@@ -103,6 +104,18 @@ fn fit_all(priors: &Priors, runs: &[Run]) -> (Constants, Vec<Constants>) {
             fits.into_iter().map(|fit| fit.join().expect("a fit does not panic")).collect(),
         )
     })
+}
+
+fn note_as_measured(setup: &Setup, constants: &mut Constants) {
+    let Some((model, machine)) = setup.hardware() else { return };
+    let pairing = traits::pairing(&setup.software, machine.main_card().backend);
+    if !constants.measured_pairings.contains(&pairing) {
+        constants.measured_pairings.push(pairing);
+    }
+    let design = &model.shape.design;
+    if design.is_known() && !constants.measured_families.contains(&design.family) {
+        constants.measured_families.push(design.family.clone());
+    }
 }
 
 /// Each run as it is predicted without its owner.

@@ -103,7 +103,7 @@ impl Priors {
             list.push(Constant { term, scope, value });
         }
         constants.extend(&self.assumed);
-        Constants { constants, factors, spreads: Vec::new(), measured_families: Vec::new() }
+        Constants { constants, factors, ..Constants::default() }
     }
 
     /// With the three figures that are published.

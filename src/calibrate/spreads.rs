@@ -5,6 +5,7 @@ use tokenpace::evidence::Measure;
 use tokenpace::print::round_to;
 use tokenpace::scenario::{Choice, Hardware};
 
+use crate::runs::Run;
 use crate::score::{Outcome, owners};
 
 const COVERAGE: f64 = 0.8;
@@ -12,6 +13,9 @@ const COVERAGE: f64 = 0.8;
 const THIN_EVIDENCE_WIDTH: f64 = 1.25;
 /// The owners' worth of weight that the common width has in that mix.
 const COMMON_OWNERS: f64 = 4.0;
+
+/// Benchmarks are tidier than the machines that visitors have, so they count for less here.
+const BENCHMARK_WEIGHT: f64 = 0.25;
 
 /// The spreads that would have held four in five of these outcomes, whose own ranges must come from
 /// their doubts alone.
@@ -35,7 +39,8 @@ pub fn spreads(outcomes: &[Outcome]) -> Vec<Spread> {
 
 /// The logarithmic width that holds four fifths of the outcomes, by weight.
 fn width<'a>(outcomes: impl Iterator<Item = &'a Outcome<'a>>) -> f64 {
-    let mut needs: Vec<_> = outcomes.map(|outcome| (need(outcome), outcome.run.weight)).collect();
+    let weight = |run: &Run| run.weight * if run.at_home { 1.0 } else { BENCHMARK_WEIGHT };
+    let mut needs: Vec<_> = outcomes.map(|outcome| (need(outcome), weight(outcome.run))).collect();
     needs.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut left = COVERAGE * needs.iter().map(|(_, weight)| weight).sum::<f64>();
     for (need, weight) in needs {

@@ -78,7 +78,7 @@ terms! {
     Handoff,
     /// The share of a slot's rating at which weights are copied to a card.
     Upload,
-    /// One speculative guess, as a share of a plain step.
+    /// The host's work for one speculative guess, as a share of a plain step.
     Draft,
     /// A CPU's operations in the time that its cores need to fetch one byte.
     ByteOps,
@@ -129,7 +129,7 @@ pub struct Spread {
     pub reading: f64,
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Constants {
     /// For each term, the last whose scope fits a setup is the one that holds.
     pub constants: Vec<Constant>,
@@ -141,6 +141,9 @@ pub struct Constants {
     /// The families of models that have a measured run.
     #[serde(default)]
     pub measured_families: Vec<String>,
+    /// The runtimes and backends that have a measured run together.
+    #[serde(default)]
+    pub measured_pairings: Vec<Traits>,
 }
 
 /// The value of every term for one device.

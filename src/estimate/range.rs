@@ -2,7 +2,7 @@
 
 use super::constants::{Constants, Traits};
 use super::traits;
-use crate::catalog::{Backend, Cache, CacheKind, Class, Engine, LinkKind, Runtime, Shape};
+use crate::catalog::{Cache, CacheKind, Class, Engine, LinkKind, Shape};
 use crate::scenario::Choice;
 use crate::setup::{Basis, Setup};
 
@@ -44,13 +44,9 @@ impl Doubt {
         let found = setup.hardware().map(|(model, machine)| {
             let (software, cards) = (&setup.software, || machine.cards.iter());
             let engine = software.engine();
-            let is_measured = |backend| match engine {
-                Engine::Mlx => backend == Backend::Metal,
-                Engine::Server => {
-                    backend == Backend::Cuda
-                        || (backend, software.runtime) == (Backend::Rocm, Runtime::Vllm)
-                }
-                Engine::Gguf | Engine::Simple => true,
+            let is_measured = |backend| {
+                engine == Engine::Simple
+                    || constants.measured_pairings.contains(&traits::pairing(software, backend))
             };
             let is_sparse = |cache: &Cache| cache.top.is_some_and(|top| setup.work.end() > top);
             [

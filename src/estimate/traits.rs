@@ -4,7 +4,7 @@ use super::constants::Traits;
 use super::placement::Placement;
 use crate::catalog::{Backend, Class, Device, Engine, Link, LinkKind};
 use crate::scenario::{Choice, Hardware};
-use crate::setup::{Card, Machine, Model, Setup};
+use crate::setup::{Card, Machine, Model, Setup, Software};
 
 /// A network of 40 Gbit/s or more is taken to have RDMA.
 const RDMA_FROM_GBS: f64 = 5.0;
@@ -18,6 +18,14 @@ pub fn family(setup: &Setup) -> Traits {
     let class = class(setup, model, machine);
     let offload = if class == Hardware::PartInRam { "offload" } else { "" };
     of_card(setup, model, machine.main_card()) | Traits::of(&[class.id(), offload])
+}
+
+/// The kernels that a setup runs on a backend. Each server has its own, and other runtimes share
+/// their engine's.
+pub fn pairing(software: &Software, backend: Backend) -> Traits {
+    let engine = software.engine();
+    let kernels = if engine == Engine::Server { software.runtime.id() } else { engine.id() };
+    Traits::of(&[kernels, backend.id()])
 }
 
 impl Hardware {

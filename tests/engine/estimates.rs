@@ -120,6 +120,19 @@ fn chats_that_the_runtime_cannot_batch_queue() {
 }
 
 #[test]
+fn a_second_chat_costs_a_weak_gpu_no_more_than_the_first() {
+    let weak = "model=olmo-2-13b&quant=q3_k_m&device=iphone-16&prompt=128";
+    assert!(2.0 * decode(&format!("{weak}&batch=2")) > decode(weak));
+}
+
+#[test]
+fn later_guesses_are_accepted_less_often() {
+    let with = |keys: &str| decode(&format!("model=qwen3.6-27b&device=rtx-5090&{keys}"));
+    assert!(with("draft=16") < with("draft=4"));
+    assert!(with("draft=8&accept=80") > with("draft=4&accept=80"));
+}
+
+#[test]
 fn a_draft_model_costs_its_own_steps() {
     let with = |draft| format!("model=qwen3-32b&device=rtx-5090&draft=3&draftmodel={draft}");
     assert!(decode(&with("qwen3-0.6b")) > 1.3 * decode(&with("qwen3-14b")));
@@ -236,6 +249,7 @@ fn what_a_runtime_cannot_do_is_noticed() {
         ("device=dgx-spark&gpus=2", "Few runs across machines"),
         ("device=ddr5-5600-2ch", "Compute is not known"),
         ("device=iphone-15-pro", "Phones"),
+        ("model=qwen3-8b&device=mi300x&runtime=sglang", "no measured runs on this backend"),
         ("params=13", "typical model"),
     ];
     for (query, phrase) in cases {

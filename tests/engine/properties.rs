@@ -148,6 +148,12 @@ proptest! {
     }
 
     #[test]
+    fn one_more_chat_keeps_the_total(query in any_query(), batch in 1..40_u32) {
+        let total = |batch| figures(&format!("{query}&batch={batch}")).decode_total_tok_s.unwrap();
+        prop_assert!(total(batch + 1) > 0.95 * total(batch));
+    }
+
+    #[test]
     fn more_offload_to_slower_ram_never_speeds_writing(query in any_query(), fewer in 0..60_u32, more in 1..20_u32) {
         // An entry card is hardly faster than the usual RAM.
         let machine = setup(&query).machine.unwrap();

@@ -161,23 +161,26 @@ impl<'a> Calibrated<'a> {
         Phase::exact(tuned(speed, software.tune_decode, ceiling * yielded, working), spent)
     }
 
-    /// A guess is a step of the draft model, or a fitted share of a plain step for a built-in head.
+    /// A guess is a pass of the draft, and the host's work to sample from it and to switch graphs.
     fn guessing(&self, working: &mut Working) -> Seconds {
         let (guesses, pass) = (self.setup.software.draft, self.writing_pass(self.work.batch, 1.0));
-        if let Some(draft) = &self.draft {
-            let host = MICROSECOND * self.profile()[Term::Step];
-            let step = draft.time(pass, &mut Working::silent()).total() + host;
-            let formula = "{guesses} × {a step of the draft model}";
-            return working.detail("Guessing", formula, &[&guesses, &step], step * guesses);
-        }
+        let draft = self.draft.unwrap_or_else(|| self.built_in_head());
+        let own = draft.time(pass, &mut Working::silent()).total();
         let plain = self.pass(pass, &mut Working::silent()).total();
         let share = self.profile()[Term::Draft];
         working.detail(
             "Guessing",
-            "{guesses} × {share of a plain step} × {plain step}",
-            &[&guesses, &Share(share), &plain],
-            plain * (guesses * share),
+            "{guesses} × ({a pass of the draft} + {share of a plain step} × {plain step})",
+            &[&guesses, &own, &Share(share), &plain],
+            (own + plain * share) * guesses,
         )
+    }
+
+    /// One more layer like the others, and the whole output head again.
+    fn built_in_head(&self) -> Stage<'a> {
+        let (mut stage, layer) = (self.devices[0], self.model.shape.blocks().recip());
+        stage.holding = Holding { layers: layer, experts: layer, head: 1.0, ..stage.holding };
+        stage
     }
 
     /// Reads this many prompts. A last, part-filled chunk takes its share of a full one's time.

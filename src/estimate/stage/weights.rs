@@ -67,7 +67,7 @@ impl Stage<'_> {
         let inputs = [&bytes as _, &reads as _, &peak as _, &Share(share) as _];
         let fetch = working.detail(fetching, FETCH, &inputs, bytes * reads / (peak * share));
 
-        let multiply = self.multiplying(product, working);
+        let multiply = self.multiplying(product, fetch / reads, working);
         let time = working.detail(
             both,
             "√({fetching}² + {multiplying}²)",
@@ -78,7 +78,7 @@ impl Stage<'_> {
         Spent { weights, compute: time * (multiply / time).powi(2), ..Spent::default() }
     }
 
-    fn multiplying(&self, product: &Product, working: &mut Working) -> Seconds {
+    fn multiplying(&self, product: &Product, fetch: Seconds, working: &mut Working) -> Seconds {
         let &Product { names: [_, name, _], params, tokens, padding, work, .. } = product;
         let (matrix, share) = (self.matrix_peak(), self.compute_share() / work);
         let has_small_kernel = self.has_small_kernel();
@@ -91,8 +91,10 @@ impl Stage<'_> {
         if !has_small_kernel {
             return in_tiles;
         }
-        let (first, each) = (self.profile[Term::Unpack], self.profile[Term::VectorOps]);
-        let (further, scalar) = ((tokens - 1.0).max(0.0), self.scalar_peak());
+        let (first, scalar) = (self.profile[Term::Unpack], self.scalar_peak());
+        // At worst, a further token costs as much as a product of its own.
+        let alone = (Ops(params * first) / scalar).overlapped(fetch) / (Ops(params) / scalar);
+        let (each, further) = (self.profile[Term::VectorOps].min(alone), (tokens - 1.0).max(0.0));
         let one_by_one = working.detail(
             "Token by token",
             "{weights} × ({unpacking} + {operations} × {further tokens}) ÷ {scalar compute}",
