@@ -20,9 +20,10 @@ const BENCHMARK_WEIGHT: f64 = 0.25;
 /// The spreads that would have held four in five of these outcomes, whose own ranges must come from
 /// their doubts alone.
 pub fn spreads(outcomes: &[Outcome]) -> Vec<Spread> {
-    let factor = |wanted: fn(Measure) -> bool, class: Option<Hardware>| {
-        let of_phase =
-            || outcomes.iter().filter(|outcome| outcome.run.counts() && wanted(outcome.measure()));
+    let factor = |measure: Measure, class: Option<Hardware>| {
+        let of_phase = || {
+            outcomes.iter().filter(|outcome| outcome.run.counts() && outcome.measure() == measure)
+        };
         let of_class = || of_phase().filter(|outcome| outcome.class == class);
         let (common, owners) = (width(of_phase()) * THIN_EVIDENCE_WIDTH, owners(of_class()) as f64);
         let mixed =
@@ -31,8 +32,8 @@ pub fn spreads(outcomes: &[Outcome]) -> Vec<Spread> {
     };
     let spread = |class: Option<Hardware>| Spread {
         scope: Traits::of(&[class.map_or("", Hardware::id)]),
-        writing: factor(|measure| measure == Measure::Decode, class),
-        reading: factor(Measure::is_reading, class),
+        writing: factor(Measure::Decode, class),
+        reading: factor(Measure::Prefill, class),
     };
     std::iter::once(None).chain(Hardware::ALL.iter().copied().map(Some)).map(spread).collect()
 }

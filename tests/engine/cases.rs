@@ -61,3 +61,8 @@ fn files_are_as_large_as_their_owners_report() {
 fn runtimes_behave_as_their_source_says() {
     check(include_str!("cases/runtimes.csv"));
 }
+
+#[test]
+fn speeds_are_near_those_that_owners_report() {
+    check(include_str!("cases/owners-speeds.csv"));
+}

@@ -217,10 +217,9 @@ fn a_cpu_with_few_cores_cannot_fill_a_wide_bus() {
 
 #[test]
 fn with_no_layer_on_its_gpu_a_mac_runs_at_cpu_speed() {
-    // llama.cpp measured 67 tok/s, and a fork that is tuned for CPUs 200.
-    let mac = "model=qwen3-next-80b-a3b&quant=iq4_xs&device=m2-max-30c&prompt=512";
-    assert!((50.0..200.0).contains(&prefill(&format!("{mac}&ngl=0"))));
-    assert!(prefill(mac) > 400.0);
+    let on = |keys| format!("model=qwen3-8b&device=m2-max-30c&{keys}");
+    assert!(prefill(&on("ngl=0")) < 0.3 * prefill(&on("")));
+    assert_eq!(decode(&on("ngl=0")), decode(&on("backend=cpu")));
 }
 
 #[test]
