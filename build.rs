@@ -5,6 +5,7 @@
 
 #[path = "src/catalog/mod.rs"]
 mod catalog;
+#[expect(clippy::struct_field_names, reason = "the library exports these names")]
 #[path = "src/estimate/constants.rs"]
 mod constants;
 #[path = "src/names/lexicon.rs"]

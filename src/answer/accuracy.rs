@@ -4,7 +4,7 @@ use crate::advise::{Row, Table};
 use crate::catalog::fold;
 use crate::evidence::{Accuracy, Credit, Evidence, Measure, Measurement, Score, Scores};
 use crate::print::{count, counted, grouped, list, percent, precise, tokens};
-use crate::scenario::Hardware;
+use crate::scenario::{Changes, Choice, Hardware, Key};
 use crate::setup::Setup;
 use crate::table::Cell;
 
@@ -15,9 +15,6 @@ impl Evidence {
     /// The headline, and how it was arrived at.
     pub fn summary(&self) -> (String, String) {
         let Accuracy { home, benchmarks, rule_of_thumb, .. } = &self.accuracy;
-        let medians = |scores: &Scores| {
-            [scores.writing, scores.reading].map(|score| Cell::from(score.map(median)).text())
-        };
         let ([decode, prefill], [on_paper, prefill_on_paper]) =
             (medians(home), medians(rule_of_thumb));
         let [lab_decode, lab_prefill] = medians(benchmarks);
@@ -69,9 +66,46 @@ impl Evidence {
         [decode, prefill]
     }
 
-    /// The error on unseen owners, with a row for each class in the order of `Hardware::ALL`.
-    pub fn classes(&self) -> Table {
-        errors("Error by class of machine", "Machine", self.accuracy.classes.iter())
+    /// The error on unseen owners. Choosing a row narrows the runs to that class of machine.
+    pub fn classes(&self, current: Option<Hardware>) -> Table {
+        let mut table =
+            errors("Error by class of machine", "Machine", self.accuracy.classes.iter());
+        for (row, &class) in table.rows.iter_mut().zip(Hardware::ALL) {
+            row.choice = Some(Changes::of(Key::Hardware, class));
+            row.is_current = current == Some(class);
+        }
+        table
+    }
+
+    /// What to say over the runs that are nearest to a setup.
+    pub fn introduce(&self, setup: &Setup, nearest: &[usize]) -> String {
+        let runs = if nearest.is_empty() {
+            "No published run has this machine or this model."
+        } else {
+            "These have the same machine or model. Each is estimated without its owner’s runs."
+        };
+        let Some(class) = Hardware::of(setup) else { return runs.into() };
+        let scores = &self.accuracy.classes[class as usize];
+        let [decode, prefill] = medians(scores);
+        format!(
+            "{runs} Over the {} owners in the class “{}”, the median error is {decode} for decode \
+             and {prefill} for prefill.",
+            scores.owners, scores.name
+        )
+    }
+
+    /// How many these runs are, and how many of them are flagged.
+    pub fn tally(&self, places: &[usize]) -> String {
+        if places.is_empty() {
+            return "No run matches.".into();
+        }
+        let runs = counted(places.len() as f64, "run");
+        match places.iter().filter(|place| self.runs[**place].0.flag.is_some()).count() {
+            0 => format!("{runs}. A setup opens in the calculator."),
+            flagged => format!(
+                "{runs}, with {flagged} flagged and not scored. A setup opens in the calculator."
+            ),
+        }
     }
 
     pub fn families(&self) -> Table {
@@ -170,6 +204,11 @@ fn errors<'a>(title: &str, of: &'static str, rows: impl Iterator<Item = &'a Scor
     };
     let columns = [of, "Owners", "Runs", "Decode error", "In range", "Prefill error", "In range"];
     Table::new(title, &columns, rows.map(row).collect())
+}
+
+/// For decode and for prefill.
+fn medians(scores: &Scores) -> [String; 2] {
+    [scores.writing, scores.reading].map(|score| Cell::from(score.map(median)).text())
 }
 
 fn median(score: Score) -> Cell {

@@ -10,6 +10,7 @@ mod simple;
 mod spent;
 mod stage;
 pub mod traits;
+mod waiting;
 mod working;
 
 pub(crate) use calibrated::UPLOAD_FROM_TOKENS;
@@ -24,7 +25,8 @@ use crate::setup::{Arrivals, Card, Setup, Work};
 use crate::units::{Bytes, Seconds, Speed};
 use calibrated::Calibrated;
 use stage::Stage;
-use working::{Share, Working};
+use waiting::{queued, waits};
+use working::Working;
 
 pub const WORDS_A_TOKEN: f64 = 0.75;
 
@@ -222,94 +224,6 @@ fn running(setup: &Setup) -> Work {
     Work { batch: setup.running(), ..setup.work }
 }
 
-/// The first token and the finish, where the rest of the batch waits for whole requests to end.
-fn queued(
-    setup: &Setup,
-    (first_token, request): (Seconds, Seconds),
-    working: &mut Working,
-) -> (Seconds, Seconds) {
-    let waves = (setup.work.batch / setup.running()).ceil();
-    // Chats that come together wait for half the others on average, and a newcomer for them all.
-    let ahead =
-        if setup.work.arrivals == Arrivals::Steady { waves - 1.0 } else { (waves - 1.0) / 2.0 };
-    let first_token = working.step(
-        "First token, with the queue",
-        "{first token} + {requests ahead} × {a request}",
-        &[&first_token, &ahead, &request],
-        first_token + request * ahead,
-    );
-    let formula = "{requests in turn} × {a request}";
-    (
-        first_token,
-        working.step("In all, with the queue", formula, &[&waves, &request], request * waves),
-    )
-}
-
-/// The mean wait for the first token, and the last chat's. Prompts are read in turn.
-fn waits(
-    work: &Work,
-    request: Seconds,
-    speed: Option<Speed>,
-    working: &mut Working,
-) -> Option<[Seconds; 2]> {
-    let (tokens, queue) = (work.to_read(), work.queue());
-    if tokens == 0.0 {
-        return Some([request; 2]);
-    }
-    let speed = speed?;
-    if tokens > work.prompt {
-        let inputs = [&work.prompt as _, &work.context as _, &Share(1.0 - work.cached) as _];
-        working.detail(
-            "Tokens to read",
-            "{prompt} + {context} × {share not cached}",
-            &inputs,
-            tokens,
-        );
-    }
-    let place = queue.midpoint(1.0);
-    let mean = request + tokens / speed * place;
-    if queue > 1.0 {
-        let formula = "{fixed wait} + {tokens to read} ÷ {speed over all prompts} × {mean place in the queue}";
-        working.step("First token", formula, &[&request, &tokens, &speed, &place], mean);
-    } else {
-        working.step(
-            "First token",
-            "{fixed wait} + {tokens to read} ÷ {prefill speed}",
-            &[&request, &tokens, &speed],
-            mean,
-        );
-    }
-    Some([mean, request + tokens / speed * queue])
-}
-
-impl Speeds {
-    /// Slows writing by the prompts of the chats that arrive during a reply.
-    fn interrupt(&mut self, work: &Work, working: &mut Working) {
-        let (Some(writing), Some(reading)) = (&mut self.writing, self.reading) else { return };
-        let (others, written) = (work.interruptions(), work.to_write());
-        if others == 0.0 {
-            return;
-        }
-        working.begin(Topic::Writing);
-        let (each, share) = (work.to_read() / reading.speed, self.interruption);
-        let lost = working.detail(
-            "Lost for each token",
-            "{other chats} × {time to read a prompt} × {share lost} ÷ {tokens to write}",
-            &[&others, &each, &Share(share), &written],
-            each * (others * share / written),
-        );
-        let alone = 1.0 / writing.speed;
-        writing.spent.interrupted = writing.spent.total() * (lost / alone);
-        let formula = "1 ÷ ({time for a token} + {time lost})";
-        writing.speed = working.step(
-            "With newcomers’ prompts",
-            formula,
-            &[&alone, &lost],
-            1.0 / (alone + lost),
-        );
-    }
-}
-
 impl Phase {
     fn exact(speed: Speed, spent: Spent) -> Self {
         Self { speed, low: speed, high: speed, spent, is_given: false }
@@ -335,8 +249,8 @@ impl Phase {
 /// The percentage in force for one of the three efficiencies, where every device has the same.
 pub fn efficiency(setup: &Setup, key: Key) -> Option<f64> {
     let (model, machine) = setup.hardware()?;
-    let common = |share: fn(&Stage) -> f64| {
-        let devices = Calibrated::new(setup, model, machine, Constants::bundled()).devices;
+    let devices = Calibrated::new(setup, model, machine, Constants::bundled()).devices;
+    let common = |share: fn(&_) -> f64| {
         let first = share(&devices[0]);
         devices.iter().all(|stage| share(stage) == first).then_some(first)
     };
@@ -344,8 +258,8 @@ pub fn efficiency(setup: &Setup, key: Key) -> Option<f64> {
         (Key::Efficiency, Engine::Simple) => simple::EFFICIENCY,
         (Key::ComputeEfficiency, Engine::Simple) => simple::COMPUTE_EFFICIENCY,
         (Key::Scaling, Engine::Simple) => simple::SCALING,
-        (Key::Efficiency, _) => common(|stage| stage.bandwidth_share())?,
-        (Key::ComputeEfficiency, _) => common(|stage| stage.compute_share())?,
+        (Key::Efficiency, _) => common(Stage::bandwidth_share)?,
+        (Key::ComputeEfficiency, _) => common(Stage::compute_share)?,
         _ => return None,
     };
     Some(crate::print::round_to(share * 100.0, 3))

@@ -5,7 +5,7 @@ use tokenpace::estimate::{Constants, Estimate};
 use tokenpace::evidence::{Accuracy, Evidence, Measure, Measurement};
 use tokenpace::scenario::{Choice, Hardware};
 
-use crate::{assert_near, setup};
+use crate::{assert_near, scenario, setup};
 
 fn scored() -> impl Iterator<Item = Measurement> {
     Evidence::bundled().runs.iter().map(|run| run.0.clone()).filter(|run| run.flag.is_none())
@@ -171,4 +171,17 @@ fn a_run_is_near_only_on_the_same_device_or_with_the_same_model() {
         assert_near(ours, measured * (1.0 + error / 100.0), 1e-6);
         assert!(row.links.iter().any(|(_, address)| address.starts_with("https://")));
     }
+}
+
+#[test]
+fn a_row_of_the_classes_chooses_its_class_in_the_link() {
+    let evidence = Evidence::bundled();
+    let table = evidence.classes(Some(Hardware::Mac));
+    let current: Vec<_> = table.rows.iter().filter(|row| row.is_current).collect();
+    assert_eq!((current.len(), current[0].cells[0].as_str()), (1, "Macs"));
+    let link = scenario("view=accuracy&runs=m4").changed(0, current[0].choice.as_ref().unwrap());
+    assert!(link.query().ends_with("view=accuracy&hardware=mac&runs=m4"), "{}", link.query());
+
+    let said = evidence.introduce(&setup("device=m4-10c"), &[]);
+    assert!(said.starts_with("No published run") && said.contains(&current[0].cells[3]), "{said}");
 }

@@ -54,7 +54,7 @@ pub fn select(
 ) -> Part {
     let (field, id) = (key.field(), format!("{place}-{}", key.name()));
     let unset = match key {
-        Key::Vendor => Some(("", "Any")),
+        Key::Vendor | Key::Hardware => Some(("", "Any")),
         Key::Theme => Some(("", "Automatic")),
         _ => None,
     };
