@@ -47,7 +47,15 @@ impl Quant {
         self.bits_around(learned.copied().unwrap_or(self.body_bits), shape, engine)
     }
 
-    /// The same, where the layers' matrices get `usual` bits on average.
+    /// Whether publishers disagree on what to spare, as they do in dense Qwen3.5 and Gemma 4.
+    pub(crate) fn varies_by_publisher(&self, shape: &Shape) -> bool {
+        let family = &shape.design.family;
+        self.shared_bits == Some(16.0)
+            && shape.experts.is_none()
+            && (family == "qwen35" || family.starts_with("gemma4"))
+    }
+
+    /// As `bits`, where the layers' matrices get `usual` bits on average.
     pub(super) fn bits_around(&self, usual: f64, shape: &Shape, engine: Engine) -> Bits {
         let design = &shape.design;
         let down_share = if design.is_ungated { 1.0 / 2.0 } else { 1.0 / 3.0 };

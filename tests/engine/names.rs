@@ -1,14 +1,17 @@
 //! Names give the presets that they mean, or are refused with what they could mean.
 
 use proptest::prelude::*;
+use tokenpace::advise::named;
 use tokenpace::catalog::{Catalog, Preset};
+use tokenpace::import::claim;
 use tokenpace::names;
 use tokenpace::scenario::{Key, Named, Reading};
 
-use crate::scenario;
+use crate::{cli, scenario, setup};
 
 /// A line is a name and then its keys, or `?` and its candidates.
 fn check(key: Key, cases: &str) {
+    assert!(cases.lines().count() > 50 && cases.lines().all(|line| line.contains(" => ")));
     let mut misses = Vec::new();
     for (name, wanted) in cases.lines().filter_map(|line| line.split_once(" => ")) {
         let found = match Named::read(key, name) {
@@ -30,6 +33,64 @@ fn models_are_found_by_any_name() {
 #[test]
 fn machines_are_found_by_any_name() {
     check(Key::Device, include_str!("cases/machine-names.txt"));
+}
+
+/// Whether two queries give the same model or machine, as near as a label can say.
+fn is_same(key: Key, found: &str, label: &str) -> bool {
+    let is_near = |a: f64, b: f64, share: f64| (a / b - 1.0).abs() <= share;
+    let (found, meant) = (setup(found), setup(label));
+    let ((model, machine), (own_model, own_machine)) =
+        (found.hardware().unwrap(), meant.hardware().unwrap());
+    if key == Key::Model {
+        // Mistral 7B's first release has a window, and labels take it for the later ones.
+        return is_near(model.shape.params, own_model.shape.params, 0.02)
+            && is_near(model.kv(4096.0).0, own_model.kv(4096.0).0, 0.02)
+            && (!label.contains("quant")
+                || is_near(model.weights().0, own_model.weights().0, 0.12));
+    }
+    let (card, own_card) = (machine.main_card(), own_machine.main_card());
+    machine.count() == own_machine.count()
+        && is_near(card.bandwidth.0, own_card.bandwidth.0, 0.01)
+        && (!label.contains("vram") || card.memory == own_card.memory)
+}
+
+/// Real names, with model-labelled targets. One with no target must be refused.
+#[test]
+fn real_names_are_right_or_refused() {
+    let mut rows = csv::Reader::from_reader(&include_bytes!("cases/real-names.csv")[..]);
+    let (mut all, mut refused, mut wrong) = (Vec::new(), Vec::new(), Vec::new());
+    for row in rows.deserialize() {
+        let (key, name, label): (String, String, String) = row.unwrap();
+        let key = Key::named(&key).unwrap();
+        all.push(key);
+        match Named::read(key, &name) {
+            Err(_) if label.is_empty() => {}
+            Err(_) => refused.push(key),
+            Ok(named) if !label.is_empty() && is_same(key, &named.changes(key).query(), &label) => {
+            }
+            Ok(_) => wrong.push(name),
+        }
+    }
+    // It is labelled as Ollama's 16B, but is also the id of the 236B, and an id must win.
+    assert_eq!(wrong, ["deepseek-v2"]);
+    for key in [Key::Model, Key::Device] {
+        let [all, refused] =
+            [&all, &refused].map(|keys| keys.iter().filter(|it| **it == key).count());
+        println!("{}: {refused} of {all} are refused", key.name());
+        assert!(all > 400 && (refused + wrong.len()) * 50 <= all, "{refused} of {all}");
+    }
+}
+
+#[test]
+fn an_id_with_a_quants_after_it_sets_both() {
+    let catalog = Catalog::bundled();
+    let each_model = catalog.models.iter().map(|model| (&*model.id, "fp8"));
+    let each_quant = catalog.quants.iter().map(|quant| ("qwen3-32b", &*quant.id));
+    for (model, quant) in each_model.chain(each_quant) {
+        let found = Named::read(Key::Model, &format!("{model}-{quant}"));
+        let wanted = format!("model={model}&quant={quant}");
+        assert_eq!(found.map(|it| it.changes(Key::Model).query()), Ok(wanted));
+    }
 }
 
 #[test]
@@ -166,4 +227,32 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn a_sentence_names_its_setup() {
+    let named = |text| named::setup_of(&claim::in_sentence(text).unwrap()).query();
+    assert_eq!(
+        named("I get 41.6 tok/s with qwen3:30b on my 2x 3090"),
+        "model=qwen3-30b-a3b-2507&quant=q4_k_m&device=rtx-3090&gpus=2"
+    );
+    assert_eq!(
+        named("Gemma 3 27B at Q8_0 runs at 12 t/s on a Mac mini M4 Pro 64GB."),
+        "model=gemma-3-27b&quant=q8_0&device=m4-pro-20c&vram=64"
+    );
+    assert_eq!(named("prefill is 3090 t/s for 4090 tokens"), "");
+}
+
+#[test]
+fn the_command_line_lists_presets_and_completes_them() {
+    let ids = |args: &[&str]| -> Vec<String> {
+        let listed = cli::json(&[&["list"], args].concat());
+        listed.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap().into()).collect()
+    };
+    assert_eq!(ids(&["quants"]).len(), Catalog::bundled().quants.len());
+    assert_eq!(ids(&["devices", "3090"]), ["rtx-3090", "rtx-3090-ti"]);
+    assert_eq!(ids(&["models", "gemma", "31b"]), ["gemma-4-31b"]);
+    assert_eq!(ids(&["models", "zzz"]), [""; 0]);
+    assert_eq!(cli::text(&["list", "devices", "l40s"]), "l40s  L40S  48 GB, 864 GB/s\n");
+    assert!(cli::text(&["completions", "zsh"]).contains("device=rtx-3090"));
 }

@@ -79,6 +79,8 @@ fn an_unknown_model_is_no_dead_end() {
     assert_eq!(offered[0].action, Action::Fetch("acme/Novel-12B-A2B-AWQ".into()));
     assert_eq!(offered[1].changes.query(), "params=12&active=2&name=Novel-12B-A2B-AWQ&quant=awq");
     assert_enter_gives(Key::Model, "llama 30b", "", "params=30&name=llama+30b");
+    assert_eq!(entries(Key::Device, "RTX 2070 Super Max-Q", "")[0].action, Action::Own);
+    assert_enter_gives(Key::Model, "lama-3.1-8b", "", "model=llama-3.1-8b");
     assert_eq!(entries(Key::Model, "zzz", "")[0].action, Action::Own);
 }
 

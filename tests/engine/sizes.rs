@@ -87,3 +87,14 @@ fn what_a_publisher_spares_or_packs_is_counted() {
     // A natively 4-bit model stops at its own size.
     assert_near(by_the_rules("deepseek-v4-flash", "ud-q8_k_xl", Engine::Gguf), 162.0, 0.05);
 }
+
+#[test]
+fn the_answer_says_whose_file_it_is_and_where_publishers_differ() {
+    let said = crate::noticed;
+    let awq = said("model=qwen3.5-27b&quant=awq&runtime=vllm");
+    assert!(awq.contains("those of cyankiwi/Qwen3.5-27B-AWQ-4bit (20.1 GB), less"), "{awq}");
+    assert!(awq.contains("QuantTrio/Qwen3.5-27B-AWQ has 21.9 GB"), "{awq}");
+    assert!(said("model=gemma-4-31b&quant=awq&runtime=vllm").contains("Publishers leave"));
+    assert!(!said("model=gemma-4-31b&quant=awq&runtime=vllm&size=20").contains("Publishers"));
+    assert!(said("device=iphone-17").contains("iPhone 17 (A19) is unconfirmed"));
+}

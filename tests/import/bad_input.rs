@@ -28,9 +28,15 @@ fn binary_and_huge_files_are_refused() {
     let noise: Vec<u8> = (0..=255).cycle().take(5000).collect();
     assert!(config::read(&noise).unwrap_err().to_string().contains("binary"));
     assert!(
-        config::read(&vec![b' '; config::MAX_BYTES + 1]).unwrap_err().to_string().contains("8 MiB")
+        config::read(&vec![b' '; config::MAX_BYTES + 1]).unwrap_err().to_string().contains("1 MiB")
     );
     assert!(log::read(&vec![b' '; log::MAX_BYTES + 1]).unwrap_err().to_string().contains("4 MiB"));
+}
+
+#[test]
+fn a_config_of_a_million_small_objects_is_refused_for_its_size() {
+    let text = format!(r#"{{"layers":[{}{{}}]}}"#, r#"{"a":0},"#.repeat(1_000_000));
+    assert!(config::read(text.as_bytes()).unwrap_err().to_string().contains("1 MiB"));
 }
 
 #[test]

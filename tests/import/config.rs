@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 use tokenpace::catalog::{CacheKind, Shape};
 use tokenpace::import::{Imported, Refusal, config};
+use tokenpace::scenario::Reading;
 
 use crate::{assert_near, cached_values};
 
@@ -204,4 +205,58 @@ fn an_unfamiliar_family_has_its_unread_keys_named() {
         read(&odd).unwrap().notes.last().unwrap(),
         "These keys were not understood, so the count may be off: `lru_width`."
     );
+}
+
+#[test]
+fn a_familiar_family_has_an_unknown_size_named() {
+    let notes = |changes| read(&changes).unwrap().notes.join(" ");
+    assert!(notes(json!({ "adapter_rank": 64, "batch": 8 })).ends_with("off: `adapter_rank`."));
+    assert!(notes(json!({ "sparsity": { "index_dim": 128 } })).ends_with("off: `sparsity`."));
+    // A key that is known, and of no use to this model, is no cause for doubt.
+    assert_eq!(notes(json!({ "moe_intermediate_size": 768 })), "");
+}
+
+#[test]
+fn experts_may_work_in_a_latent_width() {
+    let experts = |latent: Value| {
+        let changes = json!({
+            "num_experts": 8, "num_experts_per_tok": 2, "routed_expert_hidden_size": latent,
+        });
+        shape(&changes).expert_params()
+    };
+    assert_eq!(experts(json!(2048)), experts(Value::Null) / 2.0);
+}
+
+#[test]
+fn an_attention_gate_that_no_key_names_is_counted() {
+    let gated = shape(&json!({ "model_type": "muse_glimmer_text" }));
+    assert_eq!(gated.params - shape(&json!({})).params, 32.0 * 4096.0 * 4096.0);
+}
+
+#[test]
+fn layers_that_attend_to_an_image_keep_no_cache() {
+    let model =
+        shape(&json!({ "model_type": "mllama_text_model", "cross_attention_layers": [3, 8] }));
+    assert_eq!((model.params, cached_values(&model, 1.0)), (8_030_261_248.0, 30.0 * 2048.0));
+}
+
+#[test]
+fn a_design_is_read_and_survives_a_link() {
+    let model = read(&json!({
+        "model_type": "glm4_moe", "n_routed_experts": 8, "num_experts_per_tok": 2,
+        "moe_intermediate_size": 1408, "first_k_dense_replace": 3, "num_nextn_predict_layers": 1,
+        "vision_config": { "hidden_size": 1000, "depth": 10, "intermediate_size": 3000 },
+    }))
+    .unwrap();
+    let design = &model.shape.design;
+    assert_eq!(
+        (&*design.family, design.mtp_layers, design.leading_dense_layers),
+        ("glm4moe", 1.0, 3.0)
+    );
+    assert_eq!(
+        (design.ffn_width, design.expert_width, design.vision_params),
+        (14336.0, 1408.0, 1e8)
+    );
+    let opened = Reading::of(&model.changes().query()).scenario.setup(0).unwrap();
+    assert_eq!(opened.model.unwrap().shape, model.shape);
 }

@@ -71,3 +71,12 @@ fn what_cannot_be_read_is_said() {
     let lookahead = read(&json!({ "quant_method": "fp8", "ignore": ["re:(?!a)b"] }));
     assert!(lookahead.notes[0].contains("patterns"));
 }
+
+#[test]
+fn an_exl_model_is_not_taken_for_gptq() {
+    let Stored { quant, bits } =
+        stored(&json!({ "quant_method": "exl3", "bits": 3.1, "head_bits": 6 }));
+    assert_eq!((&*quant, bits.head, bits.embedding), ("exl3-3.0bpw", 6.0, 16.0));
+    assert_near(bits.experts, 3.1);
+    assert_eq!(stored(&json!({ "quant_method": "exl2", "bits": 4.25 })).quant, "exl2-4.25bpw");
+}

@@ -1,11 +1,12 @@
 //! The lines of the model, machine and quant pickers.
 
 use super::choosing::Chooser;
+use super::own::{from_its_size, from_the_hub, own_machine, own_model, with_own};
 use crate::advise::fixes::choosing_quant;
 use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
 use crate::estimate::Memory;
 use crate::names::order::{self, Listed, POPULAR};
-use crate::names::{self, distinct};
+use crate::names::{self, Miss, distinct};
 use crate::print::{count, rough};
 use crate::scenario::{Changes, Key, Named, Value};
 use crate::setup::{Setup, Software};
@@ -40,10 +41,7 @@ pub enum Action {
     Fetch(String),
 }
 
-const OWN: &str = "Your own";
 const NAMED: &str = "Best match";
-/// What is typed to find the entry for one's own.
-const OWN_WORDS: [&str; 4] = ["custom", "own", "your own", "my own"];
 
 pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
     let entry = |(group, model): Listed<Model>| {
@@ -77,90 +75,28 @@ pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
     let is_sure = named.as_ref().is_some_and(|named| named.remark.is_none());
     let fetch = (!is_sure).then(|| from_the_hub(text)).flatten();
     let sized = named.is_none().then(|| from_its_size(text, chooser)).flatten();
-    // A neighbour is another model, so what gives the one that was asked for comes before it.
-    let is_unknown = named.is_none()
-        && catalog::search(all, text).is_empty()
-        && !matches!(names::model(text), Err(names::Miss::Ambiguous(_)));
+    let is_unknown = is_unknown(names::model(text), all, text);
+    let own: Vec<Entry> = fetch.into_iter().chain(sized).collect();
+    let is_dead_end = is_unknown && own.is_empty();
     let place = if is_unknown { 0 } else { entries.len() };
-    entries.splice(place..place, fetch.into_iter().chain(sized));
-    with_own(entries, text, own_model(chooser))
+    entries.splice(place..place, own);
+    with_own(entries, text, own_model(chooser), is_dead_end)
 }
 
-fn from_the_hub(text: &str) -> Option<Entry> {
-    let text = text.trim();
-    let (owner, rest) = text.split_once('/')?;
-    let is_repository =
-        !owner.is_empty() && !rest.is_empty() && !text.contains(char::is_whitespace);
-    is_repository.then(|| Entry {
-        name: "Fetch it from Hugging Face".into(),
-        detail: "Reads its config or GGUF header".into(),
-        group: OWN,
-        action: Action::Fetch(text.into()),
-        ..Entry::default()
-    })
-}
-
-fn from_its_size(text: &str, chooser: &Chooser) -> Option<Entry> {
-    let size = names::size_in(text)?;
-    let billions = |number: f64| Value::read(Key::Params, &number.to_string()).ok().flatten();
-    billions(size.total)?;
-    let name = Value::read(Key::Name, text.trim().rsplit('/').next()?).ok().flatten();
-    let changes =
-        chooser.own_model(size.total).and_maybe(Key::Active, size.active.and_then(billions));
-    let changes = changes
-        .and_maybe(Key::Name, name)
-        .then(&size.quant.map(choosing_quant).unwrap_or_default());
-    Some(Entry {
-        name: format!("Your own {}B model", count(size.total)),
-        detail: "From the size in its name".into(),
-        changes,
-        group: OWN,
-        action: Action::Own,
-        ..Entry::default()
-    })
-}
-
-fn own_model(chooser: &Chooser) -> Entry {
-    const USUAL_BILLIONS: f64 = 8.0;
-    let is_chosen = chooser.settings.rests_on(Key::Params);
-    let model = chooser.setup.as_ref().and_then(|setup| setup.model.as_ref());
-    let billions = model.map_or(USUAL_BILLIONS, |model| model.shape.params / 1e9);
-    let changes = if is_chosen { Changes::default() } else { chooser.own_model(billions) };
-    own("Your own model", "Give its size", changes, is_chosen)
-}
-
-fn own_machine(chooser: &Chooser) -> Entry {
-    const USUAL_GBS: f64 = 1000.0;
-    let is_chosen = chooser.settings.rests_on(Key::Bandwidth);
-    let blank = || Changes::default().without(Key::Device).and(Key::Bandwidth, USUAL_GBS);
-    let changes =
-        if is_chosen { Changes::default() } else { chooser.own_machine().unwrap_or_else(blank) };
-    own("Your own machine", "Give its bandwidth, compute and memory", changes, is_chosen)
-}
-
-fn own(name: &str, detail: &str, changes: Changes, is_chosen: bool) -> Entry {
-    let (name, detail) = (name.into(), detail.into());
-    Entry { name, detail, changes, is_chosen, group: OWN, action: Action::Own, ..Entry::default() }
-}
-
-/// One's own is first unless a preset is being typed, and never missing from a dead end.
-fn with_own(mut entries: Vec<Entry>, text: &str, own: Entry) -> Vec<Entry> {
-    let typed = text.trim().to_ascii_lowercase();
-    let is_begun = OWN_WORDS.iter().any(|word| word.starts_with(&typed));
-    if typed.is_empty() || (is_begun && typed.len() >= 3) {
-        entries.insert(0, own);
-    } else if is_begun || entries.is_empty() {
-        entries.push(own);
-    }
-    entries
+/// Whether the text is no preset's name, nor a part of one, nor a slip. All that is listed then is
+/// a neighbour, which is another model or machine and so must not be what Enter takes.
+fn is_unknown<T, P: Preset>(found: Result<T, Miss<P>>, all: &[P], text: &str) -> bool {
+    let words = names::counts_in(text).words;
+    matches!(found, Err(Miss::Unknown { .. }))
+        && (words.is_empty() || catalog::search(all, &words).is_empty())
+        && catalog::search(all, text).is_empty()
+        && catalog::nearest(all, text).is_empty()
 }
 
 pub fn of_machines(text: &str, chooser: &Chooser) -> Vec<Entry> {
-    with_own(
-        machines(text, chooser, &|value| chooser.choosing(Key::Device, value)),
-        text,
-        own_machine(chooser),
-    )
+    let entries = machines(text, chooser, &|value| chooser.choosing(Key::Device, value));
+    let is_dead_end = is_unknown(names::machine(text), &Catalog::bundled().devices, text);
+    with_own(entries, text, own_machine(chooser), is_dead_end)
 }
 
 /// "64 GB Mac Studio" offers the Mac Studios that are sold with 64 GB, in that size, and "2x 3090"

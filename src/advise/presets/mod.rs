@@ -2,6 +2,7 @@
 
 mod choosing;
 mod entries;
+mod own;
 
 use crate::catalog::{self, Backend, Catalog, Engine, Workload};
 use crate::scenario::{Changes, Key, Reading, Settings, Value};

@@ -23,7 +23,8 @@ fn add_pairs(layer: &mut Layer, window: Option<f64>) -> Result<()> {
     let own_heads = keys.size("num_attention_heads_per_layer")?.or(window_heads);
     let heads = own_heads.unwrap_or(keys.need("num_attention_heads")?);
     let (kv_heads, key) = kv_shape(layer, window)?;
-    let value = keys.size("v_head_dim")?.unwrap_or(key);
+    let window_value = if window.is_some() { keys.size("swa_v_head_dim")? } else { None };
+    let value = window_value.or(keys.size("v_head_dim")?).unwrap_or(key);
     let query_and_gate = if keys.flag("attn_output_gate") { 2.0 } else { 1.0 };
     layer.linear("self_attn.q_proj", hidden, heads * key * query_and_gate);
     layer.linear("self_attn.o_proj", heads * value, hidden);

@@ -80,16 +80,25 @@ impl<'a> Keys<'a> {
             .find_map(|place| spellings.iter().find_map(|spelling| find(place, spelling)))
     }
 
-    /// The file's counts and lists that nothing has asked for, and that may describe weights.
+    /// The file's counts and lists that nothing has asked for, and that may describe weights. A
+    /// familiar family has many harmless ones, so there the name must speak of a size.
     pub fn unread(self) -> Vec<&'a str> {
         let asked = self.asked.borrow();
         let is_read = |name: &str| {
-            asked.iter().any(|key| spellings::of(&key.as_str()).contains(&name))
-                || spellings::is_beside_the_point(name)
+            let is_it = |spelling: &&str| spelling.split('.').next() == Some(name);
+            asked.iter().any(|key| spellings::of(&key.as_str()).iter().any(is_it))
+                || spellings::is_understood(name)
         };
-        let is_shaping = |value: &Value| value.as_u64() > Some(1) || value.get(0).is_some();
+        let is_shaping = |name: &str, value: &Value| {
+            let is_count = |value: &Value| value.as_u64() > Some(1) || value.get(0).is_some();
+            let inside = value.as_object().into_iter().flatten();
+            (is_count(value) && (!self.is_familiar() || spellings::bears_a_size(name)))
+                || inside
+                    .into_iter()
+                    .any(|(name, it)| is_count(it) && spellings::bears_a_size(name))
+        };
         let settings = self.text_model.unwrap_or(self.file).as_object().into_iter().flatten();
-        let unread = settings.filter(|(name, value)| is_shaping(value) && !is_read(name));
+        let unread = settings.filter(|(name, value)| is_shaping(name, value) && !is_read(name));
         unread.map(|(name, _)| name.as_str()).take(MOST_UNREAD_NAMED).collect()
     }
 

@@ -25,8 +25,8 @@ use keys::{Asked, Keys};
 use layout::Mixer;
 use tally::{Class, Layer, Tally};
 
-/// The largest real files, which list every quantised expert, are a few megabytes.
-pub const MAX_BYTES: usize = 8 << 20;
+/// Real files are under 100 kB. Parsed, one of tiny objects takes a hundred times its size.
+pub const MAX_BYTES: usize = 1 << 20;
 
 const WANTED: &str = "a model's config.json";
 

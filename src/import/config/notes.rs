@@ -36,9 +36,6 @@ pub fn assumptions(keys: Keys) -> Result<Vec<String>> {
 
 /// To be asked last, once the rest of the file has been read.
 pub fn unread_keys(keys: Keys) -> Option<String> {
-    if keys.is_familiar() {
-        return None;
-    }
     let names: Vec<String> =
         keys.unread().into_iter().map(|name| format!("`{}`", text::excerpt(name))).collect();
     (!names.is_empty()).then(|| {

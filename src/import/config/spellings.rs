@@ -19,7 +19,7 @@ const SPELLINGS: &[&[&str]] = &[
     &["intermediate_size", "n_inner", "ffn_hidden_size", "ffn_dim", "hidden_dim",
       "ffn_config.ffn_hidden_size", "dff", "dim_ff"],
     &["intermediate_size_mlp", "dense_intermediate_size", "first_dense_intermediate_size",
-      "mlp_only_intermediate_size"],
+      "mlp_only_intermediate_size", "prefix_dense_intermediate_size"],
     &["hidden_act", "hidden_activation", "activation_function"],
     &["layer_types", "layers_block_type"],
     &["sliding_window", "sliding_window_size", "attention_chunk_size", "attention.window_length"],
@@ -64,13 +64,38 @@ const SPELLINGS: &[&[&str]] = &[
 #[rustfmt::skip]
 const BESIDE_THE_POINT: &[&str] = &[
     "token_", "rope", "rotary", "position", "architectures", "version", "seed", "chunk", "scal",
-    "_tp", "limit", "n_group", "topk_group", "expert_group", "qk_head_dim",
+    "_tp", "limit", "n_group", "topk_group", "expert_group", "qk_head_dim", "audio", "vision",
+    "anyres", "mtp_", "dspark",
+];
+
+/// Keys that only some models' layers call for, that repeat another, or whose weights are few.
+#[rustfmt::skip]
+const KNOWN_BESIDES: &[&str] = &[
+    "vocab_size_per_layer_input", "org_vocab_size", "block_dim", "conv_dim", "mlp_only_layers",
+    "mlp_intermediate_size", "num_hash_layers", "candidate_block_size", "attn_res_block_size",
+    "engram_vocab_size", "engram_compressed_vocab_size", "heads_per_ngram", "ngram_size",
+    "make_ngram_vocab_size_divisible_by", "ple_conv_kernel_size", "max_window_layers",
+    "no_repeat_ngram_size",
+];
+
+/// Words in the names of keys that count weights or rows of a cache.
+#[rustfmt::skip]
+const OF_SIZE: &[&str] = &[
+    "size", "sizes", "dim", "dims", "width", "rank", "layers", "experts", "heads", "channels",
+    "window", "embeddings",
 ];
 
 pub fn of<'a>(key: &'a &'a str) -> &'a [&'a str] {
     SPELLINGS.iter().find(|all| all[0] == *key).map_or(std::slice::from_ref(key), |all| all)
 }
 
-pub fn is_beside_the_point(name: &str) -> bool {
+/// Whether a key that was not asked for is harmless: this model has no use for it.
+pub fn is_understood(name: &str) -> bool {
     BESIDE_THE_POINT.iter().any(|part| name.contains(part))
+        || KNOWN_BESIDES.contains(&name)
+        || SPELLINGS.iter().any(|all| all.contains(&name))
+}
+
+pub fn bears_a_size(name: &str) -> bool {
+    name.split('_').any(|word| OF_SIZE.contains(&word))
 }

@@ -151,7 +151,10 @@ fn one(text: &str) -> Found {
     let (devices, vram) = with_memory(candidates, &said);
     let device = usual(&devices, &said).ok_or_else(|| Miss::among(devices.iter().copied()))?;
     let gpus = said.count.filter(|count| *count > 1.0);
-    if gpus.is_some() && matches!(device.class, Class::Cpu | Class::Phone) {
+    // Workshops double a card's memory. Any more than that is some other memory's size.
+    let is_too_large = |gb: f64| device.class.is_card() && gb > 2.0 * device.largest_memory_gb();
+    let stands_alone = matches!(device.class, Class::Cpu | Class::Phone);
+    if (gpus.is_some() && stands_alone) || vram.is_some_and(is_too_large) {
         return Err(Miss::Unknown { neighbour: Some(device) });
     }
     let remark = match (assumes, vram) {

@@ -32,6 +32,8 @@ pub fn unwrapped(text: &str) -> String {
     }
     // An Arc's driver prints how much of the RAM it may borrow.
     let text = pattern!(r"(140[tv]|130[tv])( gpu)? \(\d+gb\)").replace(&text, "$1");
+    // A GH200's driver prints its CPU's memory.
+    let text = text.replace("gh200 480gb", "gh200");
     noise.replace_all(&text, " ").trim().into()
 }
 

@@ -43,10 +43,10 @@ pub fn model(text: &str) -> Result<NamedModel, Miss<Model>> {
     if text.len() > MAX_NAME_BYTES {
         return Err(Miss::NONE);
     }
-    let plain = |model| NamedModel { model, quant: None, is_quant_implied: false, remark: None };
     let is_it = |name: &String| name.eq_ignore_ascii_case(text.trim());
     if let Some(model) = models.iter().find(|it| is_it(&it.id) || it.hub.iter().any(is_it)) {
-        return Ok(plain(model));
+        let quant = quant::take(text, false).quant;
+        return Ok(NamedModel { model, quant, is_quant_implied: false, remark: None });
     }
     let address = Address::new(text);
     let mut miss = None;
