@@ -19,6 +19,7 @@ use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
+use catalog::pack::{Pack, Writer};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -30,13 +31,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         workloads: read("workloads")?,
     };
     catalog.add_files(read("sizes")?).map_err(|error| format!("data/sizes.json: {error}"))?;
-    let (words, numbers) = catalog::pack::pack(&catalog);
-    write("catalog-words", words.as_bytes())?;
-    write("catalog-numbers", &numbers)?;
     // A second source is a record of the checking, which the page does not link to.
     catalog.devices.iter_mut().for_each(|device| device.source.urls.truncate(1));
-    pack("catalog", &catalog)?;
-    pack("names", &read::<lexicon::Lexicon>("names")?)?;
+    let [figures, names, sources] = catalog::stages::pack(&catalog);
+    let mut lexicon = Writer::default();
+    read::<lexicon::Lexicon>("names")?.pack(&mut lexicon);
+    for (name, packed) in
+        [("figures", figures), ("names", names), ("sources", sources), ("lexicon", lexicon)]
+    {
+        write(&format!("{name}.words"), packed.words.as_bytes())?;
+        write(&format!("{name}.numbers"), &packed.numbers)?;
+    }
     let mut runs: Vec<records::Measurement> = read("measurements")?;
     let mut values = Vec::new();
     for run in &mut runs {

@@ -2,7 +2,8 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use crate::catalog::{Catalog, Device, Model, Quant, by_id, pack};
+use crate::catalog::pack::{Pack, Reader};
+use crate::catalog::{Catalog, Device, Model, Quant, by_id, stages};
 use crate::estimate::{Constants, Overheads};
 use crate::evidence::Evidence;
 use crate::names::Lexicon;
@@ -15,29 +16,51 @@ macro_rules! unpacked {
     }};
 }
 
+macro_rules! stage {
+    ($name:literal) => {
+        (
+            include_str!(concat!(env!("OUT_DIR"), "/", $name, ".words")),
+            &include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".numbers"))[..],
+        )
+    };
+}
+
+/// The site fetches each stage only with the parts of the page that ask for it. Elsewhere there is
+/// nothing to save, and every stage is the whole catalogue.
+const IS_STAGED: bool = cfg!(target_arch = "wasm32");
+
 impl Catalog {
-    /// The presets, whole. The site fetches these bytes only with the parts that call this.
+    /// The presets, whole.
     pub fn bundled() -> &'static Self {
         static CATALOG: OnceLock<Catalog> = OnceLock::new();
-        CATALOG.get_or_init(|| unpacked!("catalog"))
+        CATALOG.get_or_init(|| {
+            let mut catalog = with_names();
+            stages::each_source(&mut catalog, &mut Reader::new(stage!("sources")));
+            catalog
+        })
     }
 
-    /// The presets as an estimate needs them. In the browser they have ids, names and figures, but
-    /// no aliases, sources, repositories or tags: `complete` gives those. Elsewhere they are whole.
+    /// The presets as an estimate needs them: ids, names and figures. `complete` gives the rest.
     pub fn figures() -> &'static Self {
         static FIGURES: OnceLock<Catalog> = OnceLock::new();
-        if cfg!(target_arch = "wasm32") {
-            FIGURES.get_or_init(first_stage)
-        } else {
-            Self::bundled()
-        }
+        if IS_STAGED { FIGURES.get_or_init(only_figures) } else { Self::bundled() }
+    }
+
+    /// The presets as the resolver and the pickers need them, which is without their sources.
+    pub(crate) fn named() -> &'static Self {
+        static NAMED: OnceLock<Catalog> = OnceLock::new();
+        if IS_STAGED { NAMED.get_or_init(with_names) } else { Self::bundled() }
     }
 }
 
-fn first_stage() -> Catalog {
-    let words = include_str!(concat!(env!("OUT_DIR"), "/catalog-words"));
-    let numbers = include_bytes!(concat!(env!("OUT_DIR"), "/catalog-numbers"));
-    pack::unpack(words, numbers)
+fn only_figures() -> Catalog {
+    stages::figures(stage!("figures"))
+}
+
+fn with_names() -> Catalog {
+    let mut catalog = only_figures();
+    stages::each_name(&mut catalog, &mut Reader::new(stage!("names")));
+    catalog
 }
 
 macro_rules! completed {
@@ -56,7 +79,7 @@ completed!(Model in models, Device in devices, Quant in quants);
 impl Lexicon {
     pub(crate) fn bundled() -> &'static Self {
         static LEXICON: OnceLock<Lexicon> = OnceLock::new();
-        LEXICON.get_or_init(|| unpacked!("names"))
+        LEXICON.get_or_init(|| Self::unpack(&mut Reader::new(stage!("lexicon"))))
     }
 }
 
@@ -86,26 +109,20 @@ impl Evidence {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{Value, json};
+    use serde_json::{from_str, json};
 
     use super::*;
 
-    fn without_later_fields(value: Value) -> Value {
-        let later = ["aliases", "keywords", "hub", "ollama", "source", "bytes", "repository"];
-        match value {
-            Value::Array(items) => items.into_iter().map(without_later_fields).collect(),
-            Value::Object(fields) => fields
-                .into_iter()
-                .filter(|(name, _)| !later.contains(&name.as_str()))
-                .map(|(name, value)| (name, without_later_fields(value)))
-                .collect(),
-            other => other,
-        }
-    }
-
     #[test]
-    fn the_first_stage_has_every_figure_to_the_last_digit() {
-        let [first, whole] = [&first_stage(), Catalog::bundled()].map(|catalog| json!(catalog));
-        assert!(without_later_fields(first) == without_later_fields(whole));
+    fn the_stages_together_are_the_data_to_the_last_digit() {
+        let mut data = Catalog {
+            models: from_str(include_str!("../data/models.json")).unwrap(),
+            devices: from_str(include_str!("../data/devices.json")).unwrap(),
+            quants: from_str(include_str!("../data/quants.json")).unwrap(),
+            workloads: from_str(include_str!("../data/workloads.json")).unwrap(),
+        };
+        data.add_files(from_str(include_str!("../data/sizes.json")).unwrap()).unwrap();
+        data.devices.iter_mut().for_each(|device| device.source.urls.truncate(1));
+        assert!(json!(data) == json!(Catalog::bundled()));
     }
 }

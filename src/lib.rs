@@ -22,6 +22,7 @@ pub mod evidence;
 pub mod import;
 pub mod names;
 pub mod print;
+mod ranking;
 mod released;
 pub mod scenario;
 pub mod setup;

@@ -10,6 +10,7 @@ mod gauge;
 mod inputs;
 pub mod json;
 mod one_setup;
+mod origins;
 mod output;
 mod teaching;
 pub mod timeline;
@@ -124,11 +125,12 @@ impl Answer {
     }
 }
 
-/// Any refusal, the warnings and then the assumptions, as plain sentences.
+/// Any refusal, the warnings, the assumptions and then the origins, as plain sentences.
 pub fn notices(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Vec<String> {
     let warnings = warnings(settings, setup, estimate).into_iter().map(|warning| warning.text);
     let refusal = setup
         .refusal()
         .map(|refusal| format!("{}: {}.", refusal.headline(setup), refusal.describe(setup)));
-    refusal.into_iter().chain(warnings).chain(assumptions(settings, setup)).collect()
+    let notes = [assumptions(settings, setup), origins::origins(settings, setup)].concat();
+    refusal.into_iter().chain(warnings).chain(notes).collect()
 }

@@ -111,7 +111,12 @@ impl SetupAnswer {
         assumptions(&self.settings, self.setup())
     }
 
-    /// The warnings and then the assumptions.
+    /// Whose file the size is, and which figures are unconfirmed.
+    pub fn origins(&self) -> Vec<String> {
+        super::origins::origins(&self.settings, self.setup())
+    }
+
+    /// The warnings, the assumptions and then the origins.
     pub fn notices(&self) -> Vec<String> {
         notices(&self.settings, self.setup(), self.estimate())
     }

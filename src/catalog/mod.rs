@@ -9,6 +9,7 @@ mod quant;
 mod runtime;
 mod search;
 mod shape;
+pub(crate) mod stages;
 
 use serde::{Deserialize, Serialize};
 

@@ -16,8 +16,9 @@ pub struct File {
     pub format: Format,
     /// Bits a weight of the text model, to a hundredth: without a vision tower or draft layers.
     pub text_bits: f64,
-    /// The whole download.
+    /// The whole download, to a megabyte.
     pub bytes: f64,
+    pub(super) publisher: Option<String>,
     /// Such as `unsloth/Qwen3-8B-GGUF`. A few sources name no owner.
     pub repository: String,
 }
@@ -43,7 +44,7 @@ const LEAST_LEVERAGE: f64 = 0.4;
 
 impl File {
     pub fn publisher(&self) -> Option<&str> {
-        self.repository.split_once('/').map(|(owner, _)| owner)
+        self.publisher.as_deref()
     }
 
     /// The engine that its format is made for.
@@ -96,13 +97,9 @@ impl Catalog {
                     return Err(format!("{quant} of {name} needs a source and a known quant"));
                 }
                 let text_bits = hundredths((bytes - tower) * text_share * 8.0 / params);
-                model.files.push(File {
-                    quant,
-                    format,
-                    text_bits,
-                    bytes,
-                    repository: name.clone(),
-                });
+                let publisher = name.split_once('/').map(|(owner, _)| owner.into());
+                let (bytes, repository) = ((bytes / 1e6).round() * 1e6, name.clone());
+                model.files.push(File { quant, format, text_bits, bytes, publisher, repository });
             }
         }
         self.learn_bits();

@@ -4,11 +4,11 @@ use super::{MAX_NAME_BYTES, Miss};
 use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
 
 pub fn models_like(text: &str) -> Vec<&'static Model> {
-    like(&Catalog::bundled().models, text, |text| Ok(vec![super::model(text)?.model]))
+    like(&Catalog::named().models, text, |text| Ok(vec![super::model(text)?.model]))
 }
 
 pub fn devices_like(text: &str) -> Vec<&'static Device> {
-    let all = &Catalog::bundled().devices;
+    let all = &Catalog::named().devices;
     let found = like(all, text, |text| Ok(super::machine(text)?.devices));
     // Half a name may have a count or a memory already, as "2x 30" has.
     let said = super::counts_in(text);
@@ -22,7 +22,7 @@ pub fn devices_like(text: &str) -> Vec<&'static Device> {
 }
 
 pub fn quants_like(text: &str) -> Vec<&'static Quant> {
-    like(&Catalog::bundled().quants, text, |text| Ok(vec![super::quant(text)?]))
+    like(&Catalog::named().quants, text, |text| Ok(vec![super::quant(text)?]))
 }
 
 fn like<P: Preset + PartialEq>(

@@ -8,6 +8,7 @@ mod like;
 mod machine;
 mod model;
 pub(crate) mod order;
+mod pattern;
 mod quant;
 
 pub(crate) use lexicon::Lexicon;
@@ -16,6 +17,8 @@ pub(crate) use machine::counts_in;
 pub use machine::{NamedMachine, machine};
 pub use model::{NamedModel, SizeInName, model, size_in};
 pub use quant::quant;
+
+use pattern::{Match, Pattern, pattern};
 
 use crate::catalog::{self, Preset};
 
@@ -65,7 +68,7 @@ impl<P: Preset + PartialEq> Miss<P> {
 }
 
 /// Without repeats, in the same order.
-pub(crate) fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut kept = Vec::new();
     for item in items {
         if !kept.contains(&item) {
@@ -87,11 +90,9 @@ fn is_in(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
-/// A pattern that is compiled once.
-macro_rules! pattern {
-    ($text:expr) => {{
-        static PATTERN: std::sync::OnceLock<regex_lite::Regex> = std::sync::OnceLock::new();
-        PATTERN.get_or_init(|| regex_lite::Regex::new($text).expect("the tests try each pattern"))
-    }};
+/// Digits with at most one point. The standard parser of floats is large, and would read "inf".
+fn number_in(text: &str) -> Option<f64> {
+    let (whole, decimals) = text.split_once('.').unwrap_or((text, ""));
+    let digits: u64 = format!("{whole}{decimals}").parse().ok()?;
+    Some(digits as f64 / 10_u64.checked_pow(decimals.len() as u32)? as f64)
 }
-use pattern;

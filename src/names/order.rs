@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use super::Lexicon;
 use crate::catalog::{Catalog, Class, Device, Format, Model, Preset, Quant, fold};
+use crate::ranking::ranked;
 
 /// A preset, under the heading that it is listed with.
 pub type Listed<P> = (&'static str, &'static P);
@@ -21,31 +22,35 @@ pub fn popular<P: Preset>(presets: &'static [P]) -> impl Iterator<Item = &'stati
 pub fn models() -> &'static [Listed<Model>] {
     static ORDER: OnceLock<Vec<Listed<Model>>> = OnceLock::new();
     ORDER.get_or_init(|| {
-        let all = &Catalog::bundled().models;
-        let kin = |model: &Model| {
-            let own = family(&model.id);
-            all.iter().filter(|other| family(&other.id) == own).collect::<Vec<_>>()
+        let all = &Catalog::named().models;
+        let of = |model: &'static Model| {
+            let is_kin = |other: &Model| family(&other.id) == family(&model.id);
+            let first = all.iter().position(is_kin).unwrap_or(0);
+            match all.iter().filter(|other| is_kin(other)).count() {
+                1 => (0.0, (OTHER_MODELS, model)),
+                kin => {
+                    let version = super::model::version_of(model);
+                    (
+                        first as f64 * 100.0 - kin as f64 * 1e6 - version,
+                        (family_name(&all[first]), model),
+                    )
+                }
+            }
         };
-        let rank = |model: &'static Model| {
-            let kin = kin(model);
-            let label = if kin.len() > 1 { family_name(kin[0]) } else { OTHER_MODELS };
-            let version = if kin.len() > 1 { super::model::version_of(model) } else { 0.0 };
-            let place = (usize::MAX - kin.len(), label, u64::MAX - (version * 100.0) as u64);
-            ((place, model.shape.params as u64), (label, model))
-        };
-        in_order(all.iter().map(rank))
+        let by_size = ranked(all.iter().map(|model| (model.shape.params, model)).collect());
+        ranked(by_size.into_iter().map(of).collect())
     })
 }
 
-/// Kind by kind, and in each the highest model number first.
+/// Kind by kind, and in each the fastest first.
 pub fn devices() -> &'static [Listed<Device>] {
     static ORDER: OnceLock<Vec<Listed<Device>>> = OnceLock::new();
     ORDER.get_or_init(|| {
         let rank = |device: &'static Device| {
             let (place, label) = kind_of_device(device);
-            ((place, std::cmp::Reverse(&device.id)), (label, device))
+            (f64::from(place) * 1e6 - device.bandwidth_gbs, (label, device))
         };
-        in_order(Catalog::bundled().devices.iter().map(rank))
+        ranked(Catalog::named().devices.iter().map(rank).collect())
     })
 }
 
@@ -55,16 +60,10 @@ pub fn quants() -> &'static [Listed<Quant>] {
     ORDER.get_or_init(|| {
         let rank = |quant: &'static Quant| {
             let (place, label) = kind_of_quant(quant);
-            ((place, label, u64::MAX - (quant.typical_bits * 100.0) as u64), (label, quant))
+            (f64::from(place) * 100.0 - quant.typical_bits, (label, quant))
         };
-        in_order(Catalog::bundled().quants.iter().map(rank))
+        ranked(Catalog::named().quants.iter().map(rank).collect())
     })
-}
-
-fn in_order<K: Ord, T>(ranked: impl Iterator<Item = (K, T)>) -> Vec<T> {
-    let mut ranked: Vec<_> = ranked.collect();
-    ranked.sort_by(|a, b| a.0.cmp(&b.0));
-    ranked.into_iter().map(|(_, item)| item).collect()
 }
 
 fn family(id: &str) -> &str {
@@ -97,7 +96,8 @@ fn kind_of_device(device: &Device) -> (u8, &'static str) {
 
 fn kind_of_quant(quant: &'static Quant) -> (u8, &'static str) {
     match (&quant.needs, quant.format) {
-        (Some(program), _) => (5, program),
+        (Some(_), Format::Gguf) => (5, "ik_llama.cpp"),
+        (Some(_), _) => (6, "ExLlama"),
         (_, Format::Gguf) if quant.is_dynamic => (1, "Unsloth Dynamic"),
         (_, Format::Gguf) => (0, "GGUF"),
         (_, Format::Mlx) => (2, "MLX"),

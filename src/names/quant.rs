@@ -1,6 +1,6 @@
 //! The quant that a name is, or has among its words.
 
-use super::{MAX_NAME_BYTES, Miss, is_in, pattern};
+use super::{MAX_NAME_BYTES, Miss, is_in, number_in, pattern};
 use crate::catalog::{self, Catalog, Preset, Quant, fold};
 
 /// `UD-Q4_K_XL` is four.
@@ -11,7 +11,7 @@ const OF_PACKING: &str = "gguf ggml mlx ud i1 imat imatrix dwq bnb ct dynamic qu
 
 /// The quant that `text` names, and nothing else besides: `Q4_K_M`, `mlx 4 bit`, `exl2 4.25bpw`.
 pub fn quant(text: &str) -> Result<&'static Quant, Miss<Quant>> {
-    let quants = &Catalog::bundled().quants;
+    let quants = &Catalog::named().quants;
     if text.len() > MAX_NAME_BYTES {
         return Err(Miss::NONE);
     }
@@ -37,19 +37,19 @@ pub struct Taken {
 
 /// Takes the words about packing out of a name. A width alone is MLX's where its owner `is_mlx`.
 pub fn take(name: &str, is_mlx: bool) -> Taken {
-    let quants = &Catalog::bundled().quants;
+    let quants = &Catalog::named().quants;
     let name = name.to_ascii_lowercase();
-    let name = pattern!(r"\b(\d)[ -]bits?\b").replace_all(&name, "${1}bit");
-    let name = pattern!(r"(\d)_(\d+bpw)").replace_all(&name, "$1.$2");
-    let words: Vec<&str> =
-        pattern!(r"(?:\d\.\d|[a-z\d])+").find_iter(&name).map(|word| word.as_str()).collect();
+    let name = pattern!(r"\b(\d)[ -]bits?\b").replace(&name, "$1bit");
+    let name = pattern!(r"(\d)_(\d+bpw)").replace(&name, "$1.$2");
+    let words = pattern!(r"(?:\d\.\d|[a-z\d])+").words(&name);
+    let words: Vec<&str> = words.iter().map(String::as_str).collect();
 
     let (mut named, mut rest, mut width, mut place) = (Vec::new(), Vec::new(), None, 0);
     while let Some(word) = words.get(place) {
         let (found, length) = leading(quants, &words[place..]).unzip();
         place += length.unwrap_or(1);
-        if let Some(bits) = pattern!(r"^([\d.]+)(?:bit|bpw)$").captures(word) {
-            width = bits[1].parse::<f64>().ok();
+        if let Some(bits) = pattern!(r"^([\d.]+)(?:bit|bpw)$").first(word) {
+            width = bits.any_group().and_then(number_in);
         } else if found.is_none() && !is_in(OF_PACKING, word) {
             rest.push((*word).to_owned());
         }
@@ -66,10 +66,6 @@ pub fn take(name: &str, is_mlx: bool) -> Taken {
         }
         (None, Some(bits)) if is_mlx || says("mlx") => of_width("mlx-", bits),
         (None, Some(bits)) if says("bnb") => by_id(if bits < 8.0 { "nf4" } else { "int8" }),
-        (None, Some(bits)) if !says("gguf") => {
-            rest.push(format!("{bits}bit"));
-            (None, false)
-        }
         (quant, _) => (quant, false),
     };
     Taken { quant, is_nearest, rest }
@@ -100,16 +96,17 @@ fn chosen(named: &[&'static Quant]) -> Option<&'static Quant> {
 }
 
 fn by_id(id: &str) -> (Option<&'static Quant>, bool) {
-    (Some(catalog::by_id(&Catalog::bundled().quants, id)), false)
+    (Some(catalog::by_id(&Catalog::named().quants, id)), false)
 }
 
 /// The member of a family whose id has the width nearest to `bits`, and whether it is another.
 pub(crate) fn of_width(prefix: &str, bits: f64) -> (Option<&'static Quant>, bool) {
     let distance = |quant: &'static Quant| {
-        let width = quant.id.strip_prefix(prefix)?.trim_end_matches(char::is_alphabetic);
-        Some(((width.parse::<f64>().ok()? - bits).abs(), quant))
+        let width =
+            quant.id.strip_prefix(prefix)?.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        Some(((number_in(width)? - bits).abs(), quant))
     };
-    let family = Catalog::bundled().quants.iter().filter_map(distance);
+    let family = Catalog::named().quants.iter().filter_map(distance);
     let (distance, quant) = family.min_by(|a, b| a.0.total_cmp(&b.0)).unzip();
     (quant, distance != Some(0.0))
 }

@@ -129,7 +129,16 @@ impl Model {
 
     /// The published file that its size is taken from, unless a typed value has changed it.
     pub fn file(&self, engine: Engine) -> Option<&'static File> {
-        let preset = self.preset?.complete();
+        self.file_in(Catalog::bundled(), engine)
+    }
+
+    /// The same, with as much as this stage of the catalogue says of it.
+    pub(crate) fn file_in(
+        &self,
+        catalog: &'static Catalog,
+        engine: Engine,
+    ) -> Option<&'static File> {
+        let preset = catalog::by_id(&catalog.models, &self.preset?.id);
         let file = preset.file(self.quant, engine)?;
         let published = file.text_bits * preset.shape.params / 8.0;
         ((self.weights().0 / published - 1.0).abs() < 1e-3).then_some(file)

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 
 #[rustfmt::skip]
-const LAYERS: [&str; 15] = [
-    "units", "print", "table", "stored", "catalog", "names", "scenario", "setup", "estimate",
+const LAYERS: [&str; 16] = [
+    "units", "ranking", "print", "table", "stored", "catalog", "names", "scenario", "setup", "estimate",
     "evidence", "advise", "answer", "import", "bundled", "released",
 ];
 /// What a shell would need in order to decide for itself.

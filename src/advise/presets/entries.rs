@@ -6,8 +6,9 @@ use crate::advise::fixes::choosing_quant;
 use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
 use crate::estimate::Memory;
 use crate::names::order::{self, Listed, POPULAR};
-use crate::names::{self, Miss, distinct};
+use crate::names::{self, Miss};
 use crate::print::{count, rough};
+use crate::ranking::ranked;
 use crate::scenario::{Changes, Key, Named, Value};
 use crate::setup::{Setup, Software};
 use crate::units::GB;
@@ -57,7 +58,7 @@ pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
         }
     };
     let named = names::model(text).ok();
-    let all = &Catalog::bundled().models;
+    let all = &Catalog::named().models;
     let listed =
         listed(text, all, order::models(), names::models_like, named.as_ref().map(|it| it.model));
     let mut entries: Vec<Entry> = listed.into_iter().map(entry).collect();
@@ -75,7 +76,7 @@ pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
     let is_sure = named.as_ref().is_some_and(|named| named.remark.is_none());
     let fetch = (!is_sure).then(|| from_the_hub(text)).flatten();
     let sized = named.is_none().then(|| from_its_size(text, chooser)).flatten();
-    let is_unknown = is_unknown(names::model(text), all, text);
+    let is_unknown = is_unknown(&names::model(text), all, text);
     let own: Vec<Entry> = fetch.into_iter().chain(sized).collect();
     let is_dead_end = is_unknown && own.is_empty();
     let place = if is_unknown { 0 } else { entries.len() };
@@ -85,7 +86,7 @@ pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
 
 /// Whether the text is no preset's name, nor a part of one, nor a slip. All that is listed then is
 /// a neighbour, which is another model or machine and so must not be what Enter takes.
-fn is_unknown<T, P: Preset>(found: Result<T, Miss<P>>, all: &[P], text: &str) -> bool {
+fn is_unknown<T, P: Preset>(found: &Result<T, Miss<P>>, all: &[P], text: &str) -> bool {
     let words = names::counts_in(text).words;
     matches!(found, Err(Miss::Unknown { .. }))
         && (words.is_empty() || catalog::search(all, &words).is_empty())
@@ -95,7 +96,7 @@ fn is_unknown<T, P: Preset>(found: Result<T, Miss<P>>, all: &[P], text: &str) ->
 
 pub fn of_machines(text: &str, chooser: &Chooser) -> Vec<Entry> {
     let entries = machines(text, chooser, &|value| chooser.choosing(Key::Device, value));
-    let is_dead_end = is_unknown(names::machine(text), &Catalog::bundled().devices, text);
+    let is_dead_end = is_unknown(&names::machine(text), &Catalog::named().devices, text);
     with_own(entries, text, own_machine(chooser), is_dead_end)
 }
 
@@ -118,7 +119,7 @@ pub fn machines(text: &str, chooser: &Chooser, choose: &dyn Fn(Value) -> Changes
     };
     // A name that the link would refuse, such as one with too many cards, is not offered.
     let named = names::machine(text).ok().filter(|_| Named::read(Key::Device, text.trim()).is_ok());
-    let all = &Catalog::bundled().devices;
+    let all = &Catalog::named().devices;
     let others = listed(text, all, order::devices(), names::devices_like, None).into_iter();
     let is_named = |device| named.as_ref().is_some_and(|named| named.devices == [device]);
     let others = others.filter(|(_, device)| !is_named(*device)).map(|(group, device)| {
@@ -150,7 +151,7 @@ pub fn of_quants(text: &str, chooser: &Chooser) -> Vec<Entry> {
             return None;
         }
         let model = setup.as_ref().and_then(|setup| setup.model.as_ref());
-        let detail = match model.map(|model| (model, model.file(engine))) {
+        let detail = match model.map(|model| (model, model.file_in(Catalog::named(), engine))) {
             Some((_, Some(file))) => {
                 format!(
                     "{} GB, from {}",
@@ -173,8 +174,7 @@ pub fn of_quants(text: &str, chooser: &Chooser) -> Vec<Entry> {
         })
     };
     let named = names::quant(text).ok();
-    let listed =
-        listed(text, &Catalog::bundled().quants, order::quants(), names::quants_like, named);
+    let listed = listed(text, &Catalog::named().quants, order::quants(), names::quants_like, named);
     listed.into_iter().filter_map(entry).collect()
 }
 
@@ -197,13 +197,10 @@ fn listed<P: Preset + PartialEq>(
         return popular.iter().map(|preset| (POPULAR, *preset)).chain(rest).collect();
     }
     let group_of = |preset| order.iter().find(|it| it.1 == preset).map_or("", |it| it.0);
-    let mut found: Vec<Listed<P>> = like(text)
-        .into_iter()
-        .filter(|it| Some(*it) != named)
-        .map(|it| (group_of(it), it))
-        .collect();
-    found.sort_by_key(|(_, preset)| !popular.contains(preset));
-    let groups = distinct(found.iter().map(|(group, _)| *group));
-    found.sort_by_key(|(group, _)| groups.iter().position(|it| it == group));
+    let others = like(text).into_iter().filter(|it| Some(*it) != named);
+    let found =
+        ranked(others.map(|it| (f64::from(!popular.contains(&it)), (group_of(it), it))).collect());
+    let place = |group| found.iter().position(|it| it.0 == group).unwrap_or(0) as f64;
+    let found = ranked(found.iter().map(|it| (place(it.0), *it)).collect());
     named.map(|named| (NAMED, named)).into_iter().chain(found).collect()
 }

@@ -25,8 +25,8 @@ pub fn params(keys: Keys) -> Option<f64> {
         tower["hidden_act"] == "silu" || GATED.iter().any(|name| tower["model_type"] == *name);
     let layer = hidden * (4.0 * hidden + width * if is_gated { 3.0 } else { 2.0 });
 
-    let merged = size(&["spatial_merge_size"]).map_or(0.0, |side| side * side * hidden);
+    let patches = size(&["spatial_merge_size"]).map_or(0.0, |side| side * side * hidden);
     let mergers = 1 + tower["deepstack_visual_indexes"].as_array().map_or(0, Vec::len);
-    let merger = if is_glm { 3.0 * outputs * stated } else { merged * (merged + outputs) };
+    let merger = if is_glm { 3.0 * outputs * stated } else { patches * (patches + outputs) };
     Some(layers * layer + mergers as f64 * merger).filter(|params| *params < 1e12)
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::said::Said;
 use crate::catalog::{Catalog, Class, Device};
-use crate::names::{cheapest, is_in, pattern};
+use crate::names::{cheapest, is_in, number_in, pattern};
 
 /// Words that say who made it.
 const BRANDS: [(&str, &str); 4] = [
@@ -48,16 +48,14 @@ pub fn words(name: &str) -> Vec<String> {
         (pattern!(r"tisuper"), "ti super"),
         (pattern!(r"\brpi"), "pi"),
     ];
-    let name = rewrites
-        .iter()
-        .fold(name.to_owned(), |name, (from, to)| from.replace_all(&name, *to).into());
+    let name = rewrites.iter().fold(name.to_owned(), |name, (from, to)| from.replace(&name, to));
     let word = pattern!(r"\b(?:gb|gh|mi|ddr|[a-z])\d+|[a-z]+|\d+");
-    word.find_iter(&name).map(|word| word.as_str().into()).collect()
+    word.words(&name)
 }
 
 fn entries() -> &'static [Entry] {
     static ENTRIES: OnceLock<Vec<Entry>> = OnceLock::new();
-    ENTRIES.get_or_init(|| Catalog::bundled().devices.iter().map(Entry::new).collect())
+    ENTRIES.get_or_init(|| Catalog::named().devices.iter().map(Entry::new).collect())
 }
 
 fn is_mark(word: &str) -> bool {
@@ -81,7 +79,7 @@ impl Entry {
             |word: &&String| !is_mark(word) && maker(word).is_none() && *word != "raspberry";
         let keys = own.iter().filter(is_key).cloned().collect();
         let marks = own.iter().filter(|word| is_mark(word)).cloned().collect();
-        let words = [own, words(&Said::new(&device.name.to_lowercase()).name)].concat();
+        let words = [own, words(&Said::new(&device.name.to_ascii_lowercase()).name)].concat();
         Self {
             device,
             keys,
@@ -104,7 +102,7 @@ impl Entry {
         let is_short = !self.keys.iter().any(|key| is_model_number(key));
         let is_foreign = |word: &String| {
             let is_number = word.starts_with(|c: char| c.is_ascii_digit());
-            let is_memory = word.parse().is_ok_and(|gb| self.device.memory_gb.contains(&gb));
+            let is_memory = number_in(word).is_some_and(|gb| self.device.memory_gb.contains(&gb));
             let is_plain = is_in(FILLERS, word) || maker(word).is_some() || is_memory;
             let is_chip = pattern!(r"^[a-z]\d+$").is_match(word);
             !self.words.contains(word)
@@ -140,8 +138,9 @@ pub fn matches(said: &Said) -> Vec<(usize, &'static Device)> {
         named.filter_map(|entry| Some((entry.omissions(&words)?, entry))).collect();
     // "Jetson Orin Nano" has all the words of "Jetson Nano", and more.
     let most_keys = found.iter().map(|(_, entry)| entry.keys.len()).max();
-    let has_number =
-        |number: f64| said.width == Some(number) || words.contains(&number.to_string());
+    let has_number = |number: f64| {
+        said.width == Some(number) || words.iter().any(|it| number_in(it) == Some(number))
+    };
     let is_its_width = |entry: &Entry| entry.width.is_some_and(has_number);
     let knows_width = found.iter().any(|(_, entry)| is_its_width(entry));
     let is_left = |entry: &Entry| {
@@ -174,7 +173,7 @@ pub fn names_another_card(name: &str, devices: &[&'static Device]) -> bool {
 pub fn neighbour(said: &Said) -> Option<&'static Device> {
     let words = words(&said.name);
     let series = |word: &str| {
-        let digits = word.trim_start_matches(char::is_alphabetic);
+        let digits = word.trim_start_matches(|c: char| c.is_ascii_alphabetic());
         let number: usize = digits.parse().ok().filter(|_| is_model_number(word))?;
         Some((word.get(..=word.len() - digits.len())?.to_owned(), digits.len(), number))
     };

@@ -30,7 +30,7 @@ type Found = Result<NamedMachine, Miss<Device>>;
 
 /// The devices that `text` means, with the memory and the count that it brings.
 pub fn machine(text: &str) -> Found {
-    let all = &Catalog::bundled().devices;
+    let all = &Catalog::named().devices;
     // Some names have a comma of their own.
     if let Some(found) = exactly(text) {
         return Ok(found);
@@ -83,11 +83,11 @@ pub(crate) fn counts_in(text: &str) -> Counts {
 
 /// An id, a name or an alias. Some aliases stand for the commonest of several devices.
 fn exactly(text: &str) -> Option<NamedMachine> {
-    let (all, text) = (&Catalog::bundled().devices, text.trim());
+    let (all, text) = (&Catalog::named().devices, text.trim());
     let device = catalog::find(all, text)?;
     let is_its_name = |name: &String| fold(name) == fold(text);
     let is_shared = || {
-        cheapest(index::matches(&Said::new(&text.to_lowercase()))).len() > 1
+        cheapest(index::matches(&Said::new(&text.to_ascii_lowercase()))).len() > 1
             || all.iter().any(|other| other != device && other.keywords.iter().any(is_its_name))
     };
     let is_guess = device.aliases.iter().any(is_its_name) && is_shared();
@@ -173,8 +173,7 @@ fn by_keyword(said: &Said) -> Option<Found> {
     let is_kind = |device: &&Device| {
         device.keywords.iter().chain(&device.aliases).any(|name| fold(name) == product)
     };
-    let kind: Vec<_> =
-        Catalog::bundled().devices.iter().filter(is_kind).map(|it| (0, it)).collect();
+    let kind: Vec<_> = Catalog::named().devices.iter().filter(is_kind).map(|it| (0, it)).collect();
     let (devices, vram) = with_memory(kind, said);
     let gpus = said.count.filter(|count| *count > 1.0);
     Some(match devices[..] {
@@ -214,7 +213,7 @@ fn with_memory(
 fn usual(devices: &[&'static Device], said: &Said) -> Option<&'static Device> {
     let words = index::words(&said.name);
     let is_called_so = |alias: &String| {
-        index::words(&alias.to_lowercase()).iter().any(|word| words.contains(word))
+        index::words(&alias.to_ascii_lowercase()).iter().any(|word| words.contains(word))
     };
     // "A100" has a usual meaning, but "A100 40GB" has two.
     let is_told_by_memory =

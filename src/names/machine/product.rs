@@ -2,12 +2,10 @@
 
 use std::sync::OnceLock;
 
-use regex_lite::Regex;
-
 use super::index;
 use crate::catalog::{Catalog, Device, by_id};
 use crate::names::lexicon::Product;
-use crate::names::{Lexicon, is_in};
+use crate::names::{Lexicon, Pattern, is_in};
 
 pub struct Contents {
     pub product: &'static Product,
@@ -18,26 +16,26 @@ pub struct Contents {
 
 /// What is in the first product that `name` matches.
 pub fn contents(name: &str) -> Option<Contents> {
-    static PATTERNS: OnceLock<Vec<(Regex, &Product)>> = OnceLock::new();
+    static PATTERNS: OnceLock<Vec<(Pattern, &Product)>> = OnceLock::new();
     let patterns = PATTERNS.get_or_init(|| {
         let compiled = |product: &'static Product| {
-            let pattern = Regex::new(&format!(r"\b(?:{})\b", product.pattern));
-            (pattern.expect("the tests try each pattern"), product)
+            (Pattern::new(format!(r"\b(?:{})\b", product.pattern).leak()), product)
         };
         Lexicon::bundled().products.iter().map(compiled).collect()
     });
     patterns.iter().find_map(|(pattern, product)| {
-        let found = pattern.captures(name)?;
+        let found = pattern.first(name)?;
         let devices: Vec<_> =
-            product.devices.iter().map(|id| by_id(&Catalog::bundled().devices, id)).collect();
+            product.devices.iter().map(|id| by_id(&Catalog::named().devices, id)).collect();
         // A card beside a processor is what the model would run on.
         if !devices.is_empty() && index::names_another_card(&pattern.replace(name, " "), &devices) {
             return None;
         }
-        let size = found.get(1).map(|size| size.as_str());
+        let size = found.any_group();
         let is_size = |sizes: &str| size.map_or(sizes.is_empty(), |size| is_in(sizes, size));
-        let counted = product.gpus.iter().find(|(sizes, _)| is_size(sizes)).map(|(_, gpus)| *gpus);
-        let gpus = if product.gpus.is_empty() { Some(1.0) } else { counted };
+        let counted =
+            product.gpus.0.iter().find(|(sizes, _)| is_size(sizes)).map(|(_, gpus)| *gpus);
+        let gpus = if product.gpus.0.is_empty() { Some(1.0) } else { counted };
         Some(Contents { product, devices, gpus })
     })
 }

@@ -22,11 +22,12 @@ pub struct Tag {
 
 impl Address {
     pub fn new(text: &str) -> Self {
-        let text = percent_encoding::percent_decode_str(text).decode_utf8_lossy().to_lowercase();
+        let text =
+            percent_encoding::percent_decode_str(text).decode_utf8_lossy().to_ascii_lowercase();
         let around = pattern!(
             r"^ollama (run|pull) |^(https?://)?([\w-]+\.)+(co|com|ai|cn)/(models/|library/)?|^library/|[?#].*|/(blob|resolve|tree|snapshots)/[^/]+|-\d{5}-of-\d{5}"
         );
-        let text = around.replace_all(text.trim().trim_matches(['"', '`']), "");
+        let text = around.replace(text.trim().trim_matches(['"', '`']), "");
         // The Hub's cache writes a slash as two hyphens.
         let text = text.replace('\\', "/").replace("models--", "").replace("--", "/");
         let steps: Vec<&str> = text.split('/').filter(|step| !step.is_empty()).collect();
@@ -37,7 +38,7 @@ impl Address {
         }
         let file = pattern!(r"\.(gguf|safetensors|json|bin|llamafile)$");
         let is_file = file.is_match(name);
-        let mut names = vec![file.replace(name, "").into_owned()];
+        let mut names = vec![file.replace(name, "")];
         if is_file {
             // A split file lies in a folder that is named for its quant.
             let folders = steps.iter().rev().skip(1).take(2);
@@ -62,8 +63,8 @@ fn is_nameless(file: &str) -> bool {
 /// `qwen3:30b` with all that the library leaves unsaid.
 fn in_library(name: &str) -> Option<(String, Tag)> {
     let (name, tag) = name.split_once(':').unwrap_or((name, "latest"));
-    let library = Lexicon::bundled().ollama.iter().find(|it| it.latest.contains_key(name))?;
-    let latest = &library.latest[name];
+    let mut libraries = Lexicon::bundled().ollama.iter();
+    let (library, latest) = libraries.find_map(|it| Some((it, it.latest.get(name)?)))?;
     // `mistral:instruct` and `qwen3:q8_0` have the usual size too.
     let is_latest = pattern!(r"^(latest|instruct|chat|text|code|q\d.*|b?fp?16)$").is_match(tag);
     let tag = if is_latest { format!("{latest}-{tag}") } else { tag.into() };

@@ -1,10 +1,10 @@
 //! The presets and their kin by their parts, and which of them a name's parts match.
 
-use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::parts::{self, Parts, Size, Token};
 use crate::catalog::{Catalog, Model, Preset, by_id};
+use crate::names::lexicon::Pairs;
 use crate::names::{Lexicon, cheapest};
 
 /// A size in a name is rounded, and may count a vision tower.
@@ -27,15 +27,18 @@ pub struct Mention {
     pub is_first: bool,
 }
 
-fn families() -> &'static BTreeMap<String, Vec<Entry>> {
-    static FAMILIES: OnceLock<BTreeMap<String, Vec<Entry>>> = OnceLock::new();
+fn families() -> &'static Pairs<Vec<Entry>> {
+    static FAMILIES: OnceLock<Pairs<Vec<Entry>>> = OnceLock::new();
     FAMILIES.get_or_init(|| {
-        let (models, lexicon) = (&Catalog::bundled().models, Lexicon::bundled());
-        let mut families = BTreeMap::<_, Vec<_>>::new();
+        let (models, lexicon) = (&Catalog::named().models, Lexicon::bundled());
+        let mut families = Vec::<(String, Vec<Entry>)>::new();
         let mut add = |name: &str, model, is_kin| {
             if let [Token::Word(family), rest @ ..] = &parts::tokens(name)[..] {
                 let entry = Entry { parts: Parts::new(rest, |_| true), model, is_kin };
-                families.entry(family.clone()).or_default().push(entry);
+                match families.iter_mut().find(|(name, _)| name == family) {
+                    Some((_, entries)) => entries.push(entry),
+                    None => families.push((family.clone(), vec![entry])),
+                }
             }
         };
         for model in models {
@@ -48,14 +51,14 @@ fn families() -> &'static BTreeMap<String, Vec<Entry>> {
                 .filter(is_of_family)
                 .for_each(|name| add(name, Some(model), false));
         }
-        for (id, names) in &lexicon.kin {
+        for (id, names) in &lexicon.kin.0 {
             let model = by_id(models, id);
             for name in names {
                 add(name, Some(model), !model.name.starts_with(name));
             }
         }
         lexicon.unlike.iter().for_each(|name| add(name, None, true));
-        families
+        Pairs(families)
     })
 }
 
@@ -94,16 +97,22 @@ pub fn mentions(tokens: &[Token]) -> Vec<Mention> {
         parts.is_tuned |= !is_first || later.iter().any(|next| next.2 != family);
         Mention { parts, entries, has_own_size, is_first }
     };
-    let mut mentions: Vec<Mention> = found.iter().enumerate().map(mention).collect();
     // In a distil's name, the student is the one with a size.
-    mentions.sort_by_key(|it| !(it.has_own_size && it.parts.version.is_some()));
-    mentions
+    let is_student = |it: &Mention| it.has_own_size && it.parts.version.is_some();
+    let (mut students, others): (Vec<_>, Vec<_>) =
+        found.iter().enumerate().map(mention).partition(is_student);
+    students.extend(others);
+    students
 }
 
 /// The family that these tokens start with, and how many of them spell it.
 fn family_at(tokens: &[Token]) -> Option<(usize, &'static String, &'static Vec<Entry>)> {
     let named = |word: &str, length| {
-        families().get_key_value(word).map(|(name, entries)| (length, name, entries))
+        families()
+            .0
+            .iter()
+            .find(|(name, _)| name == word)
+            .map(|(name, entries)| (length, name, entries))
     };
     let [Token::Word(word), rest @ ..] = tokens else { return None };
     match rest.first() {

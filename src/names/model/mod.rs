@@ -39,7 +39,7 @@ pub struct SizeInName {
 
 /// The preset that `text` means, with the quant that it brings.
 pub fn model(text: &str) -> Result<NamedModel, Miss<Model>> {
-    let models = &Catalog::bundled().models;
+    let models = &Catalog::named().models;
     if text.len() > MAX_NAME_BYTES {
         return Err(Miss::NONE);
     }
@@ -76,19 +76,13 @@ pub fn size_in(text: &str) -> Option<SizeInName> {
 /// The version in a preset's id, or 0.
 pub(super) fn version_of(model: &Model) -> f64 {
     let parts = Parts::new(&parts::tokens(&model.id), |_| true);
-    parts.version.and_then(|version| version.parse().ok()).unwrap_or(0.0)
+    parts.version.and_then(|version| super::number_in(&version)).unwrap_or(0.0)
 }
 
 fn named(name: &str, address: &Address) -> Result<NamedModel, Miss<Model>> {
-    let catalog = Catalog::bundled();
+    let catalog = Catalog::named();
     let taken = quant::take(name, address.is_mlx);
-    // A width with no format is left among the words, and says nothing of the model.
-    let words: Vec<&str> = taken
-        .rest
-        .iter()
-        .map(String::as_str)
-        .filter(|word| !word.ends_with("bit") || word.len() > 4)
-        .collect();
+    let words: Vec<&str> = taken.rest.iter().map(String::as_str).collect();
     let (model, mut remark) = by_parts(&words, address.is_formal).or_else(|miss| {
         // Punctuation may be left out altogether, as in `qwen332b`.
         let squeezed = catalog::find(&catalog.models, &words.join(" ")).ok_or(miss)?;
@@ -151,9 +145,9 @@ fn by_parts(
 /// The words, with a short first one written out: `L3.3` is Llama 3.3.
 fn in_full(words: &[&str]) -> String {
     let name = words.join(" ");
-    let written_out = Lexicon::bundled().short.iter().find_map(|(short, long)| {
+    let written_out = Lexicon::bundled().short.0.iter().find_map(|(short, long)| {
         let rest = name.strip_prefix(short)?;
-        (!rest.starts_with(char::is_alphabetic)).then(|| format!("{long}{rest}"))
+        (!rest.starts_with(|c: char| c.is_ascii_alphabetic())).then(|| format!("{long}{rest}"))
     });
     written_out.unwrap_or(name)
 }

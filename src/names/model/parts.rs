@@ -1,6 +1,6 @@
 //! A model's name as its family, version, size and other words.
 
-use crate::names::{is_in, pattern};
+use crate::names::{Match, is_in, number_in, pattern};
 
 /// Words that say nothing of a model's shape: its maker, or how it was tuned.
 const NEUTRAL: &str =
@@ -48,31 +48,31 @@ pub struct Parts {
 pub fn tokens(name: &str) -> Vec<Token> {
     // Some hosts write a version's point as a p.
     let name = name.to_ascii_lowercase().replace('_', " ");
-    let name = pattern!(r"(\d)p(\d)").replace_all(&name, "$1.$2");
+    let name = pattern!(r"(\d)p(\d)").replace(&name, "$1.$2");
     let parts = pattern!(r"(?:\b(a)|(\d+)x)?(\d+(?:\.\d+)?) ?([bmt])\b|(\d+(?:\.\d+)?)|[a-z]+");
-    let token = |found: regex_lite::Captures| {
-        let number = |group| found.get(group)?.as_str().parse::<f64>().ok();
+    let token = |found: Match| {
+        let number = |group| number_in(found.group(group)?);
         let Some(count) = number(3) else {
-            let text = found[0].to_owned();
-            return Some(if found.get(5).is_some() {
+            let text = found.text().to_owned();
+            return Some(if found.group(5).is_some() {
                 Token::Number(text)
             } else {
                 Token::Word(text)
             });
         };
-        let billions = match &found[4] {
+        let billions = match found.group(4)? {
             // No model is so small: this is a context, as in `Instruct-1M`.
             "m" if count < 20.0 => return None,
             "m" => count / 1e3,
             "t" => count * 1e3,
             _ => count,
         };
-        Some(match found.get(1) {
+        Some(match found.group(1) {
             Some(_) => Token::Active(billions),
             None => Token::Size(Size { billions, experts: number(2) }),
         })
     };
-    parts.captures_iter(&name).filter_map(token).collect()
+    parts.all(&name).into_iter().filter_map(token).collect()
 }
 
 pub fn is_neutral(word: &str) -> bool {
