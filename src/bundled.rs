@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, OnceLock};
 
 use crate::catalog::pack::{Pack, Reader};
-use crate::catalog::{Catalog, Device, Model, Quant, by_id, stages};
+use crate::catalog::{Catalog, Device, Model, Quant, Quote, by_id, stages};
 use crate::estimate::{Constants, Overheads};
 use crate::evidence::Evidence;
 use crate::names::Lexicon;
@@ -80,6 +80,14 @@ impl Lexicon {
     pub(crate) fn bundled() -> &'static Self {
         static LEXICON: OnceLock<Lexicon> = OnceLock::new();
         LEXICON.get_or_init(|| Self::unpack(&mut Reader::new(stage!("lexicon"))))
+    }
+}
+
+impl Quote {
+    /// The site fetches these bytes only with the parts of the page that show a price.
+    pub fn bundled() -> &'static [Self] {
+        static QUOTES: OnceLock<Vec<Quote>> = OnceLock::new();
+        QUOTES.get_or_init(|| unpacked!("prices"))
     }
 }
 

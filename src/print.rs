@@ -72,6 +72,11 @@ pub fn gib(Bytes(bytes): Bytes) -> String {
     grouped(value, decimals)
 }
 
+/// Whole dollars: $1,700.
+pub fn dollars(usd: f64) -> String {
+    format!("${}", grouped(usd, 0))
+}
+
 pub fn percent(share: f64) -> String {
     grouped(share * 100.0, 0) + "%"
 }

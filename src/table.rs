@@ -53,6 +53,10 @@ impl Cell {
         Self::number(value, unit, print::count(value))
     }
 
+    pub fn quantity(&self) -> Option<Quantity> {
+        self.1
+    }
+
     pub fn text(self) -> String {
         self.0
     }

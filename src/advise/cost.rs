@@ -1,12 +1,13 @@
-//! What a setup costs, from prices that the user types.
+//! What a setup costs to buy and to run.
 
+use super::prices::Price;
 use super::{Outcome, Row, Table};
 use crate::estimate::Estimate;
 use crate::print::{count, duration, grouped, rough};
 use crate::scenario::{Key, Settings};
 use crate::setup::{Setup, Work};
 use crate::table::Cell;
-use crate::units::Seconds;
+use crate::units::{Seconds, Speed};
 
 const MILLION: f64 = 1e6;
 
@@ -59,7 +60,7 @@ impl Cost {
 }
 
 /// Those of the chat or, where there is none, of the documents.
-fn requests(work: &Work) -> f64 {
+pub(crate) fn requests(work: &Work) -> f64 {
     match work.documents {
         Some(documents) if work.turns == 1.0 => documents,
         _ => work.turns * work.batch,
@@ -80,10 +81,6 @@ fn api_usd_per_request(settings: &Settings, work: &Work) -> Option<f64> {
 pub fn table(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Table {
     let outcome = Outcome::with(setup, estimate);
     let cost = Cost::of(settings, &outcome);
-    let dollars = |usd: f64| {
-        let shown = if usd >= 1.0 { grouped(usd, 2) } else { rough(usd) };
-        Cell::number(usd, "$", format!("${shown}"))
-    };
     let unless_stopped =
         |missing| if outcome.obstacle.is_some() { "it cannot do this work" } else { missing };
     let power = unless_stopped("needs the price of electricity and a power");
@@ -124,6 +121,51 @@ pub fn table(settings: &Settings, setup: &Setup, estimate: &Estimate) -> Table {
         Row::of(vec![name.into(), value.unwrap_or_else(|| missing.into())])
     };
     Table::new("Cost", &["What", "How much"], rows.map(row).into())
+}
+
+/// A row for each named setup. One with no `price` of its own takes the listed one, and a column
+/// that no setup has a figure for is left out.
+pub(crate) fn side_by_side(setups: Vec<(String, (&Settings, &Outcome))>) -> Table {
+    const COLUMNS: [&str; 8] = [
+        "Setup",
+        "Price",
+        "Price is for",
+        "In all",
+        "Decode for $1,000, tok/s",
+        "Electricity for this work",
+        "The same from the API",
+        "Pays for itself",
+    ];
+    let cells = |(name, (settings, outcome)): (String, (&Settings, &Outcome))| {
+        let listed = || Price::of(settings, outcome.setup.machine.as_ref()?);
+        let price = settings.number(Key::Price).map(Price::typed).or_else(listed);
+        let mut priced = settings.clone();
+        priced.set(Key::Price, price.as_ref().map(|price| price.usd.into()));
+        let cost = Cost::of(&priced, outcome);
+        [
+            Some(name.into()),
+            price.as_ref().map(Price::cell),
+            price.map(|price| price.describe().into()),
+            outcome.total().map(Cell::from),
+            cost.tok_s_per_usd.map(|rate| Speed(rate * 1e3).into()),
+            cost.electricity_usd_per_job.map(dollars),
+            cost.api_usd_per_job.map(dollars),
+            payback(&cost, outcome),
+        ]
+    };
+    let lines: Vec<[Option<Cell>; 8]> = setups.into_iter().map(cells).collect();
+    let is_kept = |column: &usize| *column < 2 || lines.iter().any(|line| line[*column].is_some());
+    let kept: Vec<usize> = (0..COLUMNS.len()).filter(is_kept).collect();
+    let row = |line: &[Option<Cell>; 8]| {
+        Row::of(kept.iter().map(|column| line[*column].clone().into()).collect())
+    };
+    let columns: Vec<&str> = kept.iter().map(|column| COLUMNS[*column]).collect();
+    Table::new("Cost side by side", &columns, lines.iter().map(row).collect())
+}
+
+fn dollars(usd: f64) -> Cell {
+    let shown = if usd >= 1.0 { grouped(usd, 2) } else { rough(usd) };
+    Cell::number(usd, "$", format!("${shown}"))
 }
 
 fn payback(cost: &Cost, outcome: &Outcome) -> Option<Cell> {

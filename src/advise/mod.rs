@@ -14,6 +14,7 @@ pub mod nearby;
 mod obstacle;
 mod outcome;
 pub mod presets;
+pub mod prices;
 pub mod spill;
 
 pub use obstacle::{Obstacle, obstacle};

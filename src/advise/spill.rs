@@ -19,7 +19,7 @@ pub struct Spilled {
 }
 
 /// llama.cpp's fitting leaves this much free on each device.
-pub(super) const KEPT_FREE: Bytes = Bytes(GIB);
+pub(crate) const KEPT_FREE: Bytes = Bytes(GIB);
 /// It shrinks the context of all chats together to this, and no further.
 const LEAST_CONTEXT: f64 = 4096.0;
 

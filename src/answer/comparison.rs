@@ -3,8 +3,12 @@
 use super::words::{Verdict, work};
 use crate::advise::compare::{self, Flip, LETTERS, is_one_job, leader};
 use crate::advise::{Obstacle, Outcome, Row, Table, phase_cell, spill};
+use crate::estimate::{Phase, Room};
 use crate::print::{UNKNOWN, count, duration, list, rough};
 use crate::setup::Setup;
+
+/// A smaller edge than this is within the error of the estimates.
+const WORTH_SAYING: f64 = 1.15;
 
 pub struct Comparison<'a> {
     outcomes: Vec<&'a Outcome>,
@@ -33,6 +37,7 @@ impl<'a> Comparison<'a> {
         let first = leader(&self.outcomes, None);
         let is_untimed = |it: &&Outcome| it.obstacle.is_none() && it.total().is_none();
         let able = if self.outcomes.iter().any(is_untimed) { "be timed" } else { "do the work" };
+        let mut why = None;
         let (headline, caveat) = match (first, leader(&self.outcomes, first)) {
             (None, _) => (format!("None of these can {able} as it stands."), None),
             _ if !self.is_race() => {
@@ -41,10 +46,13 @@ impl<'a> Comparison<'a> {
             (Some(only), None) => {
                 (format!("Only {} can {able}, in {}.", self.name(only), self.time(only)), None)
             }
-            (Some(first), Some(second)) => self.duel(first, second),
+            (Some(first), Some(second)) => {
+                why = self.why([first, second]);
+                self.duel(first, second)
+            }
         };
         let fits = |it: &&Outcome| it.can_run() == Some(true) && !it.setup.software.is_spilled;
-        let mut rest: Vec<String> = caveat.into_iter().collect();
+        let mut rest: Vec<String> = caveat.into_iter().chain(why).collect();
         rest.extend(self.outcomes.iter().all(fits).then(|| "Each fits in its memory.".into()));
         for (place, setup) in self.setups.iter().enumerate() {
             if setup.software.is_spilled {
@@ -139,6 +147,36 @@ impl<'a> Comparison<'a> {
             None => ", and leads at any prompt that fits".into(),
         };
         (format!("{a} finishes first, in {a_time} against {b_time} for {b}{turn}."), None)
+    }
+
+    /// What each of the two leaders is better at: "A prefills 4.1× as fast; B holds a longer chat".
+    fn why(&self, pair: [usize; 2]) -> Option<String> {
+        let measures = pair.map(|place| {
+            let Outcome { setup, estimate, .. } = self.outcomes[place];
+            // A runtime that spills makes room as the chat needs it.
+            let room = if setup.software.is_spilled { None } else { Room::new(setup) };
+            let speed = |phase: Option<Phase>| phase.map(|phase| phase.speed.0);
+            [speed(estimate.reading), speed(estimate.writing), room.and_then(|it| it.context)]
+        });
+        let mut clauses = Vec::new();
+        for (own, other) in [(0, 1), (1, 0)] {
+            let mut edges = Vec::new();
+            for (measure, verb) in ["prefills", "decodes", ""].into_iter().enumerate() {
+                let both = measures[own][measure].zip(measures[other][measure]);
+                let Some((has, against)) = both.filter(|it| it.0 > it.1 * WORTH_SAYING) else {
+                    continue;
+                };
+                let times = rough(has / against);
+                edges.push(match verb {
+                    "" => format!("holds a chat {times}× as long"),
+                    _ => format!("{verb} {times}× as fast"),
+                });
+            }
+            if !edges.is_empty() {
+                clauses.push(format!("{} {}", self.name(pair[own]), list(&edges)));
+            }
+        }
+        (!clauses.is_empty()).then(|| clauses.join("; ") + ".")
     }
 
     /// A sentence for each reason that keeps some of the setups out.

@@ -1,7 +1,7 @@
 //! What a form shows for each key: the value in force, and how it stands to the preset's own.
 
 use super::SetupAnswer;
-use crate::advise::find::USUAL_MIN_DECODE;
+use crate::advise::find::{self, USUAL_MIN_DECODE};
 use crate::estimate;
 use crate::print::{count, precise};
 use crate::scenario::{Key, Scope, Settings, Value};
@@ -83,6 +83,7 @@ fn in_force(settings: &Settings, setup: &Setup, key: Key) -> Option<Value> {
             estimate::efficiency(setup, key).map(Value::from)
         }
         Key::MinDecode => Some(USUAL_MIN_DECODE.into()),
+        Key::Sort => Some(find::order(settings).into()),
         _ => setup.value(key),
     })
 }

@@ -6,6 +6,7 @@ mod accuracy;
 mod assumptions;
 mod comparison;
 pub mod embed;
+pub mod finding;
 mod gauge;
 mod inputs;
 pub mod json;
@@ -25,11 +26,12 @@ pub use one_setup::SetupAnswer;
 pub use teaching::OtherWay;
 pub use warnings::{Warning, warnings};
 
-use crate::advise::{Table, compare, find};
+use crate::advise::{Table, compare, cost, find};
 use crate::catalog::Catalog;
 use crate::estimate::Estimate;
 use crate::scenario::{Embed, Key, Problem, Scenario, Settings, View};
 use crate::setup::Setup;
+use finding::Finding;
 use words::Verdict;
 
 #[derive(Clone, Debug)]
@@ -104,20 +106,40 @@ impl Answer {
             tables.push(first.bandwidths());
         }
         tables.extend(self.search());
+        let is_priced = self.setups.iter().any(|setup| setup.cost().is_some());
+        if self.setups.len() > 1 && (is_priced || settings.has(Key::Prices)) {
+            tables.push(self.costs());
+        }
         tables
     }
 
     /// The results of the search that is open: what meets the targets and then, but for quants,
-    /// the near misses.
+    /// the near misses. A budget adds the machines that have no price.
     pub fn search(&self) -> Vec<Table> {
         let (catalog, settings) = (Catalog::figures(), self.first().settings());
-        let found = match settings.view() {
-            View::Find => find::hardware(settings, &catalog.devices),
-            View::Models => find::models(settings, &catalog.models),
-            View::Quants => return vec![find::quants(settings, &self.first().as_asked().setup)],
-            _ => return Vec::new(),
-        };
-        vec![found.matches, found.near_misses]
+        match settings.view() {
+            View::Find => find::Market::new(settings, &catalog.devices).tables(),
+            View::Models => find::models(settings, &catalog.models).tables(),
+            View::Quants => vec![self.first().quants()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// What the open search for models or for hardware recommends.
+    pub fn finding(&self) -> Option<Finding> {
+        let settings = self.first().settings();
+        match settings.view() {
+            View::Find => Some(Finding::of_hardware(settings)),
+            View::Models => Some(Finding::of_models(settings)),
+            _ => None,
+        }
+    }
+
+    /// Each setup's price and running cost, a row each.
+    pub fn costs(&self) -> Table {
+        let names = self.side_by_side().names().to_vec();
+        let setups = self.setups.iter().map(|it| (it.settings(), it.outcome()));
+        cost::side_by_side(names.into_iter().zip(setups).collect())
     }
 
     fn side_by_side(&self) -> Comparison<'_> {

@@ -7,7 +7,7 @@ use super::{Warning, assumptions, inputs, notices, verdict, warnings};
 use crate::advise::cost::{self, Cost};
 use crate::advise::fixes::{self, Fix};
 use crate::advise::job::Conversation;
-use crate::advise::{Obstacle, Outcome, Table, bandwidths, flags, phase_cell, speed_cell};
+use crate::advise::{Obstacle, Outcome, Table, bandwidths, find, flags, phase_cell, speed_cell};
 use crate::estimate::{Estimate, Phase, Step};
 use crate::scenario::{Changes, Key, Settings};
 use crate::setup::Setup;
@@ -147,6 +147,11 @@ impl SetupAnswer {
 
     pub fn bandwidths(&self) -> Table {
         bandwidths::table(&self.settings, &self.as_asked.setup)
+    }
+
+    /// The same model in every quant that the runtime has.
+    pub fn quants(&self) -> Table {
+        find::quants(&self.settings, &self.as_asked.setup)
     }
 
     /// Every term of the first request's estimate.

@@ -4,6 +4,7 @@
 
 use serde::Serialize;
 
+use super::finding::{Finding, Offer, Pick};
 use super::json::Figures;
 use super::{Answer, SetupAnswer, words};
 use crate::advise::cost::Cost;
@@ -21,6 +22,7 @@ struct Whole {
     /// The setups of `b.`, `c.` and `d.`.
     others: Vec<Asked>,
     comparison: Option<Comparison>,
+    recommendation: Option<Recommendation>,
     tables: Vec<Table>,
     lesson: Lesson,
     working: Vec<Step>,
@@ -72,6 +74,14 @@ struct Comparison {
 }
 
 #[derive(Serialize)]
+struct Recommendation {
+    verdict: String,
+    picks: Vec<Pick>,
+    best_buys: Vec<Offer>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
 struct Job {
     summary: String,
     turns_s: Option<f64>,
@@ -94,6 +104,7 @@ impl Answer {
                 verdict: words::joined(all.verdict()),
                 flip_prompt: all.flip().map(|flip| flip.prompt),
             }),
+            recommendation: self.finding().map(Recommendation::new),
             tables: self.tables(),
             lesson: self.first().lesson(),
             working: self.first().working(),
@@ -139,6 +150,13 @@ impl OneSetup {
             cost: answer.cost_of(outcome),
             command: answer.command(),
         }
+    }
+}
+
+impl Recommendation {
+    fn new(Finding { verdict, picks, offers, notes, .. }: Finding) -> Self {
+        let best_buys = offers.into_iter().filter(|offer| offer.is_best_buy).collect();
+        Self { verdict: words::joined(verdict), picks, best_buys, notes }
     }
 }
 

@@ -4,6 +4,7 @@ mod bits;
 mod design;
 mod device;
 pub(crate) mod pack;
+mod price;
 mod published;
 mod quant;
 mod runtime;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use design::Design;
 pub use device::{Class, Device, Link, LinkKind, Tflops};
+pub use price::{Quote, QuoteKind};
 pub use published::File;
 pub use quant::{Format, KV_QUANTS, Kernel, KvQuant, Quant};
 pub use runtime::{Allocator, Backend, Engine, Launcher, Runtime, Spec, Spill};

@@ -4,6 +4,7 @@ use std::fmt::{self, Display, Formatter};
 
 use clap::ValueEnum;
 use tokenpace::advise::Table;
+use tokenpace::answer::finding::Finding;
 use tokenpace::answer::{Answer, SetupAnswer, words};
 use tokenpace::estimate::{Memory, Phase, Room, Step};
 use tokenpace::print::{count, duration};
@@ -42,13 +43,40 @@ impl Display for Page<'_> {
         if let Some(comparison) = answer.comparison() {
             writeln!(out, "{}\n", words::joined(comparison.verdict()))?;
         }
-        answer.setups().iter().try_for_each(|setup| write_setup(out, setup))?;
+        let finding = answer.finding();
+        match &finding {
+            Some(finding) => write_finding(out, finding)?,
+            None => answer.setups().iter().try_for_each(|setup| write_setup(out, setup))?,
+        }
         for table in &tables {
             writeln!(out, "{}\n{}", table.title, aligned(table))?;
         }
-        write_working(out, answer.first(), self.shows_detail)?;
+        if finding.is_none() || self.shows_detail {
+            write_working(out, answer.first(), self.shows_detail)?;
+        }
         write!(out, "\n?{}", answer.query())
     }
+}
+
+fn write_finding(out: &mut Formatter, finding: &Finding) -> fmt::Result {
+    writeln!(out, "{}\n{}\n", finding.subject, words::joined(finding.verdict.clone()))?;
+    for pick in &finding.picks {
+        let figures: Vec<String> = pick.figures.iter().map(ToString::to_string).collect();
+        writeln!(
+            out,
+            "{}: {}\n  {}\n  {}",
+            pick.role,
+            pick.name,
+            figures.join(" · "),
+            pick.reason
+        )?;
+        for line in pick.command.iter().flat_map(|command| command.lines()) {
+            writeln!(out, "    {line}")?;
+        }
+        writeln!(out)?;
+    }
+    finding.notes.iter().try_for_each(|note| writeln!(out, "Note: {note}"))?;
+    writeln!(out)
 }
 
 fn write_setup(out: &mut Formatter, answer: &SetupAnswer) -> fmt::Result {

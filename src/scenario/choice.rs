@@ -61,6 +61,7 @@ choices! {
         Ttft "ttft" "Soonest first token",
         Total "total" "Soonest done",
         Vendor "vendor" "Vendor",
+        Price "price" "Lowest price",
     }
     View {
         Calculator "calculator" "Calculator",

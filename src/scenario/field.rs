@@ -120,6 +120,11 @@ fields! {
         MinDecode "mindecode" "Decode at least", Number(&kind::SPEED, 0.0, 1e8), "For each chat";
         MaxWait "maxttft" "First token within", Number(&kind::SECONDS, 0.001, 1e7), "The longest wait";
         MaxMemory "maxvram" "Memory at most", Number(&kind::MEMORY, 0.01, 1e7), "All cards together";
+        MinContext "minctx" "Context at least", Tokens(1.0, 1e9), "Room for a chat this long";
+        Budget "budget" "Budget", Number(&kind::DOLLARS, 1.0, 1e10), "The most that a search may spend";
+        Pc "pc" "PC around the card", Number(&kind::DOLLARS, 0.0, 1e10), "Added to the price of cards, once for each machine";
+        Prices "prices" "Your prices", Kind::Prices, "Each instead of the listed one";
+        Like "like" "Name has", Kind::Text, "Words that a model’s name must have";
         Vendor "vendor" "Vendor", Choice(kind::VENDORS), "Who makes the device";
         Sort "sort" "Sort by", Choice(kind::SORTS), "The order of the results";
         Bandwidths "bws" "Bandwidths", Kind::Bandwidths, "Up to 12, in GB/s, separated by commas or spaces";

@@ -20,6 +20,7 @@ pub enum Kind {
     Text,
     Bandwidths,
     Keys,
+    Prices,
 }
 
 pub struct Unit {

@@ -7,6 +7,7 @@ mod link;
 mod named;
 pub(crate) mod number;
 mod own_model;
+mod own_price;
 mod pairs;
 mod settings;
 mod value;
@@ -16,6 +17,7 @@ pub use field::{FIELDS, Field, Key, Scope};
 pub use link::{MAX_LINK_BYTES, Reading, Unresolved};
 pub use named::{Named, Unnamed};
 pub use own_model::OwnModel;
+pub(crate) use own_price::OwnPrice;
 pub use settings::{Changes, Settings};
 pub use value::{Problem, Value};
 

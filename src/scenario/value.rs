@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::kind::{Choices, Kind, MAX_BANDWIDTHS, MAX_TEXT_CHARS};
-use super::{Field, Key, Named, OwnModel, number};
+use super::{Field, Key, Named, OwnModel, OwnPrice, number};
 use crate::catalog::{self, Device, Model, Quant};
 use crate::print;
 
@@ -108,6 +108,7 @@ fn read(kind: Kind, text: &str) -> Result<Value, String> {
             return Err("must be one line of text".into());
         }
         Kind::Text => Value::Text(text.into()),
+        Kind::Prices => OwnPrice::list(text).map(|_| Value::Text(text.into()))?,
         Kind::Bandwidths => Value::Numbers(bandwidths(text)?),
         Kind::Keys if text.eq_ignore_ascii_case("none") => Value::Keys(Vec::new()),
         Kind::Keys => Value::Keys(items(text).map(editable_key).collect::<Result<_, _>>()?),

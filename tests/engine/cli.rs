@@ -89,7 +89,14 @@ fn comparisons_jobs_and_searches_are_there_too() {
         .collect();
     assert_eq!(
         titles,
-        ["Comparison", "Turn by turn", "Cost", "These meet your targets", "Near misses"]
+        [
+            "Comparison",
+            "Turn by turn",
+            "Cost",
+            "These meet your targets",
+            "Near misses",
+            "Cost side by side"
+        ]
     );
     assert!(answer["others"][0]["total_s"].as_f64() > answer["total_s"].as_f64());
     assert!(text(&["--tables", "csv", "view=quants"]).starts_with("\"Quant\",\"Bits\""));

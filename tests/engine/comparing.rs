@@ -1,13 +1,15 @@
 //! Comparisons, and whole jobs.
 
-use tokenpace::advise::compare;
 use tokenpace::advise::job::{self, Bulk, Conversation};
+use tokenpace::advise::{compare, presets};
+use tokenpace::answer::Answer;
+use tokenpace::catalog::Catalog;
 use tokenpace::estimate::Estimate;
 use tokenpace::report::words;
 use tokenpace::setup::Setup;
 use tokenpace::units::Seconds;
 
-use crate::{assert_near, estimate, figures, setup, setups};
+use crate::{answer, assert_near, estimate, figures, scenario, setup, setups};
 
 #[test]
 fn a_comparison_says_where_the_lead_changes() {
@@ -125,4 +127,72 @@ fn bulk_work_takes_the_best_batch_that_fits() {
             && bulk.total < bulk.one_at_a_time
     );
     assert_near(bulk.one_at_a_time.0, 1000.0 * figures(query).total_s.unwrap(), 1e-9);
+}
+
+#[test]
+fn a_comparison_says_what_each_is_better_at() {
+    let why = |query| answer(query).verdict().1;
+    assert_eq!(
+        why("label=A1&decode=50&prefill=1000&b.label=B1&b.decode=100&b.prefill=250&prompt=8k"),
+        "A1 prefills 4.0× as fast; B1 decodes 2.0× as fast."
+    );
+    let card_and_mac = why("device=rtx-3090&b.device=m4-max-40c&b.label=Mac");
+    assert!(card_and_mac.starts_with("RTX 3090 prefills"), "{card_and_mac}");
+    assert!(card_and_mac.contains("; Mac holds a chat"), "{card_and_mac}");
+    assert!(!why("b.label=Twin").contains('×'));
+}
+
+#[test]
+fn every_setup_is_costed_side_by_side() {
+    let costs = answer("price=900&kwh=0.3&b.device=m5-max-40c&b.vram=64&c.device=h200&d.device=rtx-4090&prices=rtx-4090:2000").costs();
+    let prices: Vec<_> = costs.rows.iter().map(|row| row.value(1).map(|it| it.value)).collect();
+    assert_eq!(prices, [Some(900.0), Some(3499.0), None, Some(2000.0)]);
+    assert_eq!(costs.rows[1].cells[2], "Mac Studio, launch price of 2026-08");
+    assert!(costs.columns.contains(&"Electricity for this work"));
+    assert!(!costs.columns.contains(&"The same from the API"));
+}
+
+#[test]
+fn the_agent_completes_on_common_models() {
+    let agent = Catalog::bundled().workloads.iter().find(|it| it.id == "agent").unwrap();
+    for model in ["qwen3.8-27b", "qwen3-8b", "qwen2.5-7b", "gpt-oss-20b", "qwen3-coder-30b-a3b"] {
+        let asked = scenario(&format!("model={model}")).changed(0, &presets::workload(agent));
+        let answer = Answer::of(&asked).unwrap();
+        let (work, outcome) = (answer.first().setup().work, answer.first().as_asked());
+        assert!(
+            work.turns >= 10.0 && work.prompt < 4096.0 && outcome.obstacle.is_none(),
+            "{model}"
+        );
+    }
+}
+
+#[test]
+fn each_csv_has_its_own_name_plain_numbers_and_units() {
+    let all = answer(
+        "b.device=m4-max-40c&turns=3&price=900&kwh=0.3&apiin=1&apiout=4&bws=100,900&view=quants",
+    );
+    let (buyer, owner) = (answer("view=find&budget=3000"), answer("view=models"));
+    let (buyer, owner) = (buyer.finding().unwrap(), owner.finding().unwrap());
+    let charted = vec![all.chart().table(), buyer.offers_table()];
+    let tables = [all.tables(), charted, buyer.tables, owner.tables].concat();
+    for (place, table) in tables.iter().enumerate() {
+        assert!(tables[..place].iter().all(|other| other.title != table.title), "{}", table.title);
+        let csv = table.csv();
+        let (heading, body) = csv.split_once("\r\n").unwrap();
+        for column in 0..table.columns.len() {
+            let units = table.units(column);
+            let is_named =
+                units.iter().all(|unit| heading.to_lowercase().contains(&unit.to_lowercase()));
+            assert!(is_named || heading.contains("\"Unit\""), "{heading} lacks {units:?}");
+        }
+        // Between quotes is text, and no text may be a figure.
+        for text in body.split('"').skip(1).step_by(2) {
+            let bare = text.trim_start_matches('$').trim_end_matches(char::is_alphabetic);
+            assert!(
+                bare.trim().replace(',', "").parse::<f64>().is_err(),
+                "{}: {text}",
+                table.title
+            );
+        }
+    }
 }

@@ -8,6 +8,7 @@ mod commands;
 mod comparing;
 mod estimates;
 mod evidence;
+mod finding;
 mod judging;
 mod layers;
 mod links;

@@ -1,49 +1,37 @@
 //! Trying setups against the user's targets.
 
+use super::trial::{Lack, Trial};
 use crate::advise::fixes::{experts_to_offload, usual_quants};
 use crate::advise::obstacle::fullest;
+use crate::advise::prices::Product;
+use crate::advise::spill::Spilled;
 use crate::advise::{Obstacle, doing, obstacle};
 use crate::catalog::{self, Backend, Device, Engine, Runtime};
-use crate::estimate::{Estimate, Memory};
-use crate::print::{count, duration, gb, rough};
+use crate::estimate::Memory;
 use crate::scenario::{Changes, Key, Settings, Value};
 use crate::setup::{Machine, Setup, Software, Work};
-use crate::units::{Bytes, Seconds, Speed};
+use crate::units::{Seconds, Speed};
 
 pub const USUAL_MIN_DECODE: f64 = 20.0;
 /// Below this, a quant loses too much to be recommended without being asked for.
 const FEWEST_GOOD_BITS: f64 = 3.8;
+/// A pick keeps more than that.
+const FEWEST_PICKED_BITS: f64 = 4.0;
 /// A later option, such as more cards, must come nearer by this factor to be the one that is shown.
 const WORTH_MORE: f64 = 1.1;
 /// What a search keeps of the machine's keys, since they are not about the device.
 const CARRIED: [Key; 5] = [Key::Runtime, Key::Ram, Key::RamBandwidth, Key::Draft, Key::Accept];
+/// The machine's keys that were found for one model, and hold for no other.
+const OF_ONE_MODEL: [Key; 7] =
+    [Key::GpuLayers, Key::CpuMoe, Key::Ctx, Key::Decode, Key::Prefill, Key::Latency, Key::Load];
 
 pub struct Search {
     settings: Settings,
     min_decode: Speed,
     max_wait: Option<Seconds>,
+    min_context: f64,
     max_memory_gb: f64,
     runtime: Runtime,
-}
-
-/// A setup that was tried, and the changes that lead to it.
-pub struct Trial {
-    pub changes: Changes,
-    pub setup: Setup,
-    /// Of the last request, which is a job's slowest and so must meet the targets.
-    pub estimate: Estimate,
-    pub lacks: Vec<Lack>,
-}
-
-/// What a setup has, and what it would need.
-#[derive(Clone, Copy)]
-pub enum Lack {
-    Memory(Bytes, Bytes),
-    Speed(Speed, Speed),
-    Wait(Seconds, Seconds),
-    Context(f64, f64),
-    /// The runtime would not take it.
-    Consent,
 }
 
 impl Search {
@@ -52,9 +40,15 @@ impl Search {
             settings: settings.clone(),
             min_decode: Speed(settings.number(Key::MinDecode).unwrap_or(USUAL_MIN_DECODE)),
             max_wait: settings.number(Key::MaxWait).map(Seconds),
+            min_context: settings.number(Key::MinContext).unwrap_or_default(),
             max_memory_gb: settings.number(Key::MaxMemory).unwrap_or(f64::INFINITY),
             runtime: Software::new(settings).runtime,
         }
+    }
+
+    /// The same, with room for at least this long a chat.
+    pub fn with_room_for(self, tokens: f64) -> Self {
+        Self { min_context: self.min_context.max(tokens), ..self }
     }
 
     /// The device alone and, where that falls short, with experts in RAM and with more of it.
@@ -69,9 +63,16 @@ impl Search {
         let chosen = CARRIED.into_iter().fold(Changes::of(Key::Device, device), carry);
         let allowed = |gb: f64| gb <= self.max_memory_gb;
         let sizes = device.memory_gb.iter().copied().filter(|gb| allowed(*gb));
-        let alone = self.best(sizes.map(|gb| chosen.clone().and(Key::Vram, gb)));
-        let Some(alone) = alone else { return Vec::new() };
-        if alone.lacks.is_empty() || !device.class.is_card() {
+        let sized = |gb: f64| chosen.clone().and(Key::Vram, gb);
+        let Some(alone) = self.best(sizes.clone().map(sized)) else { return Vec::new() };
+        if alone.meets() {
+            // Where the smallest size that would do has no price, a larger one may.
+            let is_priced = |gb: &f64| Product::new(device, *gb).is_priced_today(&self.settings);
+            let priced = self.best(sizes.filter(is_priced).map(sized));
+            let larger = priced.filter(|it| it.meets() && it.changes != alone.changes);
+            return [alone].into_iter().chain(larger).collect();
+        }
+        if !device.class.is_card() {
             return vec![alone];
         }
 
@@ -89,19 +90,36 @@ impl Search {
 
     /// The model in its most faithful quant that meets the targets.
     pub fn of_model(&self, model: &'static catalog::Model) -> Option<Trial> {
-        let chosen = Changes::of(Key::Model, Value::Model(model))
-            .without(Key::GpuLayers)
-            .without(Key::CpuMoe);
-        let native = model.native_quant.as_deref().filter(|id| *id == "mxfp4");
-        let good = usual_quants(self.runtime.engine())
-            .filter(|quant| native.is_none() && quant.typical_bits >= FEWEST_GOOD_BITS);
-        let in_quants = good.map(|quant| chosen.clone().and(Key::Quant, Value::Quant(quant)));
-        let best = self.best(in_quants.chain([chosen.clone()]))?;
-        if !best.is_too_big() {
-            return Some(best);
+        let (usual, good) = (choosing_model(model), self.in_quants(model, FEWEST_GOOD_BITS));
+        let smallest = self.trial(good.last().unwrap_or(&usual).clone())?;
+        if !smallest.is_too_big() {
+            return self.best(good.into_iter().chain([usual]));
         }
-        let offloaded = self.offloaded(&self.trial(chosen)?);
-        offloaded.filter(|trial| trial.shortfall() < best.shortfall()).or(Some(best))
+        let spilled = self.spilled(usual);
+        spilled.filter(|trial| trial.shortfall() < smallest.shortfall()).or(Some(smallest))
+    }
+
+    /// The model as most people download it or, where that falls short, in a smaller good quant.
+    pub fn of_usual_model(&self, model: &'static catalog::Model) -> Option<Trial> {
+        let is_at_ease = |trial: &Trial| {
+            trial.meets() && !Memory::new(&self.roomy(&trial.setup)).is_some_and(|it| it.is_tight())
+        };
+        let usual = self.trial(choosing_model(model))?;
+        if is_at_ease(&usual) {
+            return Some(usual);
+        }
+        let smallest =
+            self.in_quants(model, FEWEST_PICKED_BITS).pop().and_then(|changes| self.trial(changes));
+        smallest.filter(is_at_ease).or_else(|| self.spilled(usual.changes).filter(Trial::meets))
+    }
+
+    /// The most faithful first. A model that was trained in four bits gains nothing from more.
+    fn in_quants(&self, model: &'static catalog::Model, fewest_bits: f64) -> Vec<Changes> {
+        if model.native_quant.as_deref() == Some("mxfp4") {
+            return Vec::new();
+        }
+        let good = usual_quants(self.runtime.engine()).filter(|it| it.typical_bits >= fewest_bits);
+        good.map(|quant| choosing_model(model).and(Key::Quant, Value::Quant(quant))).collect()
     }
 
     /// The same with just enough experts in RAM, where it is too big without that.
@@ -109,14 +127,35 @@ impl Search {
         if !trial.is_too_big() {
             return None;
         }
-        self.trial(trial.changes.clone().and(Key::CpuMoe, experts_to_offload(&trial.setup)?))
+        let layers = experts_to_offload(&self.roomy(&trial.setup))?;
+        self.trial(trial.changes.clone().and(Key::CpuMoe, layers))
+    }
+
+    /// As the runtime would spread it over the cards and RAM, once the user has said how much
+    /// RAM there is.
+    fn spilled(&self, mut changes: Changes) -> Option<Trial> {
+        if !self.settings.has(Key::Ram) {
+            return None;
+        }
+        if self.min_context > Work::new(&self.settings).last_turn().end() {
+            changes = changes.and(Key::Ctx, self.min_context);
+        }
+        let setup = Setup::new(&self.settings.changed(&changes)).ok()?;
+        let (model, machine) = setup.hardware()?;
+        // Finding the split is slow, and a model twice the size of both pools is no near miss.
+        if !machine.has_system_ram()
+            || model.weights() > (machine.memory()? + machine.ram.memory?) * 2.0
+        {
+            return None;
+        }
+        self.judged(changes, Spilled::of(&setup)?.setup)
     }
 
     /// The first that meets the targets or, failing that, the one that comes nearest.
     fn best(&self, options: impl Iterator<Item = Changes>) -> Option<Trial> {
         let mut nearest: Option<Trial> = None;
         for trial in options.filter_map(|changes| self.trial(changes)) {
-            if trial.lacks.is_empty() {
+            if trial.meets() {
                 return Some(trial);
             }
             nearest = nearest
@@ -128,16 +167,21 @@ impl Search {
 
     fn trial(&self, changes: Changes) -> Option<Trial> {
         let setup = Setup::new(&self.settings.changed(&changes)).ok()?;
-        let last = fullest(&setup);
-        let estimate = doing(&setup, Work { batch: setup.work.batch, ..last.work });
+        self.judged(changes, setup)
+    }
+
+    fn judged(&self, changes: Changes, setup: Setup) -> Option<Trial> {
+        let roomy = self.roomy(&setup);
+        let last = Work { turns: 1.0, documents: None, ..setup.work.last_turn() };
+        let estimate = doing(&setup, last);
         let mut lacks = Vec::new();
-        match obstacle(&setup) {
+        match setup.refusal().map(Obstacle::Runtime).or_else(|| obstacle(&roomy)) {
             Some(Obstacle::Runtime(_)) => lacks.push(Lack::Consent),
             Some(Obstacle::Context { .. }) => {
-                lacks.push(Lack::Context(setup.own_limit()?, last.work.end()))
+                lacks.push(Lack::Context(setup.own_limit()?, roomy.work.end()));
             }
             Some(Obstacle::Memory { .. }) => {
-                let pool = *Memory::new(&last)?.tightest();
+                let pool = *Memory::new(&roomy)?.tightest();
                 lacks.push(Lack::Memory(pool.offered?, pool.used()));
             }
             None => {}
@@ -151,40 +195,17 @@ impl Search {
         {
             lacks.push(Lack::Wait(wait, most));
         }
-        Some(Trial { changes, setup, estimate, lacks })
+        Some(Trial::new(changes, setup, estimate, lacks))
+    }
+
+    /// The setup on the longest chat that it must have room for.
+    fn roomy(&self, setup: &Setup) -> Setup {
+        let mut roomy = fullest(setup);
+        roomy.work.context += (self.min_context - roomy.work.end()).max(0.0);
+        roomy
     }
 }
 
-impl Trial {
-    fn is_too_big(&self) -> bool {
-        self.lacks.iter().any(|lack| matches!(lack, Lack::Memory(..)))
-    }
-
-    pub fn offloads(&self) -> bool {
-        self.setup.software.cpu_moe > 0.0
-    }
-
-    /// The factor by which its worst figure misses the target, or 1.
-    pub fn shortfall(&self) -> f64 {
-        let factor = |lack: &Lack| match *lack {
-            Lack::Memory(has, needs) => needs / has,
-            Lack::Speed(has, needs) => needs / has,
-            Lack::Wait(has, most) => has / most,
-            Lack::Context(has, needs) => needs / has,
-            Lack::Consent => f64::MAX,
-        };
-        self.lacks.iter().map(factor).fold(1.0, f64::max)
-    }
-}
-
-impl Lack {
-    pub fn describe(self) -> String {
-        match self {
-            Self::Memory(has, needs) => format!("{} GB of memory", gb(needs - has)),
-            Self::Speed(has, needs) => format!("{} tok/s of decode speed", rough((needs - has).0)),
-            Self::Wait(has, most) => format!("a first token {} sooner", duration(has - most)),
-            Self::Context(has, needs) => format!("{} tokens of context", count(needs - has)),
-            Self::Consent => "options that its runtime would take".into(),
-        }
-    }
+fn choosing_model(model: &'static catalog::Model) -> Changes {
+    OF_ONE_MODEL.into_iter().fold(Changes::of(Key::Model, Value::Model(model)), Changes::without)
 }

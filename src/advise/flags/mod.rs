@@ -35,6 +35,15 @@ pub fn command(setup: &Setup) -> Option<String> {
     Some(script.0)
 }
 
+/// Whether the command names a published file, and so leaves the reader nothing to look up.
+pub(super) fn names_its_file(setup: &Setup) -> bool {
+    let Some(model) = &setup.model else { return false };
+    match setup.software.spec().launcher {
+        Launcher::Ollama => wrappers::ollama_name(model) != stand_in(model),
+        _ => repository(model, setup.software.engine()).is_some(),
+    }
+}
+
 /// The context to ask for, for each chat: what the work needs, and more while that moves nothing
 /// off the devices.
 pub(crate) fn context(setup: &Setup) -> f64 {

@@ -48,7 +48,7 @@ pub(super) fn ollama(launch: &Launch) -> Script {
 }
 
 /// A tag of Ollama's library stands for one quant. Any other comes from the Hub.
-fn ollama_name(model: &Model) -> String {
+pub(super) fn ollama_name(model: &Model) -> String {
     let preset = model.preset.map(catalog::Model::complete);
     let is_native = preset.is_some_and(|preset| preset.native_quant.as_deref() == Some("mxfp4"));
     let has_tag = model.quant.id == if is_native { "mxfp4" } else { "q4_k_m" };

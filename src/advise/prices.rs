@@ -1,0 +1,171 @@
+//! What a machine costs to buy: the user's own price, or the one that was last seen.
+
+use std::sync::OnceLock;
+
+use super::{Row, Table};
+use crate::catalog::{Device, Quote, QuoteKind};
+use crate::print::{count, counted, dollars};
+use crate::ranking::ranked;
+use crate::scenario::{Changes, Key, OwnPrice, Settings, Value};
+use crate::setup::{Card, Machine, Setup};
+use crate::table::Cell;
+use crate::units::GIB;
+
+/// A launch price stands for today's only while it is at most this many months older than the
+/// newest quote. Of the machines launched before that, many have since been repriced.
+const LAUNCH_LASTS: u32 = 3;
+
+/// Of a whole setup.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Price {
+    pub usd: f64,
+    /// False where it rests on an old launch price.
+    pub is_current: bool,
+    counted: String,
+    /// The quote behind it, or the least current of several. The user's own price has none.
+    quote: Option<&'static Quote>,
+}
+
+/// One device in one of its sizes, which is what has a price.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Product {
+    device: &'static Device,
+    memory_gb: f64,
+}
+
+impl Price {
+    /// `None` unless each of its devices has a price.
+    pub fn of(settings: &Settings, machine: &Machine) -> Option<Self> {
+        let (mut usd, mut quote) = (0.0, None::<&Quote>);
+        for card in &machine.cards {
+            let (each, own_quote) = Product::of_card(card)?.price(settings)?;
+            usd += each * card.count;
+            if quote.is_none_or(is_current) {
+                quote = own_quote.or(quote);
+            }
+        }
+        let (devices, pc) = (machine.count(), settings.number(Key::Pc).filter(|usd| *usd > 0.0));
+        let whole = quote.and_then(|quote| quote.what.split(',').next()).unwrap_or("computer");
+        let cards = if devices > 1.0 { counted(devices, "card") } else { "card".into() };
+        let counted = match (machine.has_system_ram(), pc) {
+            (true, None) => format!("{cards} alone"),
+            (true, Some(pc)) => {
+                usd += pc * machine.nodes;
+                format!("{cards} and a {} PC", dollars(pc))
+            }
+            (false, _) if machine.is_mixed() => "its devices alone".into(),
+            (false, _) if devices > 1.0 => format!("{} × {whole}", count(devices)),
+            (false, _) => whole.into(),
+        };
+        Some(Self { usd, is_current: quote.is_none_or(is_current), counted, quote })
+    }
+
+    /// The value of `price`, which is for all of a machine.
+    pub fn typed(usd: f64) -> Self {
+        Self { usd, is_current: true, counted: "all of it".into(), quote: None }
+    }
+
+    pub fn cell(&self) -> Cell {
+        Cell::number(self.usd, "$", dollars(self.usd))
+    }
+
+    /// "card alone, street price of 2026-10".
+    pub fn describe(&self) -> String {
+        let Some(quote) = self.quote else { return format!("{}, your price", self.counted) };
+        let doubt = if quote.source == "recalled" { " from memory" } else { "" };
+        format!("{}, {} price of {}{doubt}", self.counted, quote.kind.id(), quote.month())
+    }
+}
+
+impl Product {
+    /// What the machine of a search's row is made of.
+    pub fn of_row(settings: &Settings, row: &Changes) -> Option<Self> {
+        Self::of_card(Setup::new(&settings.changed(row)).ok()?.machine?.only_card()?)
+    }
+
+    pub(super) fn new(device: &'static Device, memory_gb: f64) -> Self {
+        Self { device, memory_gb }
+    }
+
+    fn of_card(card: &Card) -> Option<Self> {
+        Some(Self::new(card.preset?, card.memory?.0 / GIB))
+    }
+
+    /// "RTX 3090 24 GB".
+    pub fn name(self) -> String {
+        let (name, size) = (self.device.short_name(), format!(" {} GB", count(self.memory_gb)));
+        format!("{}{size}", name.trim_end_matches(&size))
+    }
+
+    /// The price that the user has set. Of two, the later counts.
+    pub fn own_price(self, settings: &Settings) -> Option<f64> {
+        OwnPrice::all(settings).iter().rfind(|own| self.is(own)).map(|own| own.usd)
+    }
+
+    /// Sets the user's price or, with `None`, goes back to the listed one.
+    pub fn pricing(self, settings: &Settings, usd: Option<f64>) -> Changes {
+        let Self { device, memory_gb } = self;
+        let others = OwnPrice::all(settings).into_iter().filter(|own| !self.is(own));
+        let all = others.chain(usd.map(|usd| OwnPrice { device, memory_gb, usd }));
+        let list = all.map(|own| own.to_string()).collect::<Vec<_>>().join(",");
+        Changes::default().and_maybe(Key::Prices, (!list.is_empty()).then_some(Value::Text(list)))
+    }
+
+    /// Every price that was seen, with the one that is used marked.
+    pub fn quotes(self) -> Table {
+        let listed = self.listed();
+        let row = |quote: &'static Quote| {
+            let address = quote.source.split(' ').find(|word| word.starts_with("https://"));
+            let host = address.and_then(|address| address.split('/').nth(2));
+            let cells = vec![
+                Cell::number(quote.usd, "$", dollars(quote.usd)),
+                quote.what.as_str().into(),
+                quote.kind.id().into(),
+                quote.date.as_str().into(),
+                host.unwrap_or(&quote.source).into(),
+            ];
+            let links = address.map(|address| (4, address.into())).into_iter().collect();
+            Row { links, is_current: listed == Some(quote), ..Row::of(cells) }
+        };
+        let columns = ["Price", "For", "Kind", "Date", "Source"];
+        Table::new(format!("Prices of {}", self.name()), &columns, self.seen().map(row).collect())
+    }
+
+    /// Whether its price is the user's, a street price or a recent launch price.
+    pub(super) fn is_priced_today(self, settings: &Settings) -> bool {
+        self.price(settings).is_some_and(|(_, quote)| quote.is_none_or(is_current))
+    }
+
+    fn price(self, settings: &Settings) -> Option<(f64, Option<&'static Quote>)> {
+        let listed = || self.listed().map(|quote| (quote.usd, Some(quote)));
+        self.own_price(settings).map(|usd| (usd, None)).or_else(listed)
+    }
+
+    /// The middle one of the latest month's quotes, since single listings stray far both ways.
+    fn listed(self) -> Option<&'static Quote> {
+        let rank = |quote: &Quote| (quote.kind == QuoteKind::Street, quote.months());
+        let best = self.seen().map(rank).max()?;
+        let latest = self.seen().filter(|quote| rank(quote) == best);
+        let by_price = ranked(latest.map(|quote| (quote.usd, quote)).collect());
+        Some(by_price[(by_price.len() - 1) / 2])
+    }
+
+    /// The quotes are in the order of their devices' ids, so a search need not read them all.
+    fn seen(self) -> impl Iterator<Item = &'static Quote> {
+        let (all, id) = (Quote::bundled(), &self.device.id);
+        let onwards = all[all.partition_point(|quote| quote.device < *id)..].iter();
+        let of_device = onwards.take_while(move |quote| quote.device == *id);
+        of_device.filter(move |quote| quote.memory_gb == self.memory_gb)
+    }
+
+    fn is(self, own: &OwnPrice) -> bool {
+        self == Self::new(own.device, own.memory_gb)
+    }
+}
+
+fn is_current(quote: &Quote) -> bool {
+    static NEWEST: OnceLock<u32> = OnceLock::new();
+    let newest =
+        NEWEST.get_or_init(|| Quote::bundled().iter().map(Quote::months).max().unwrap_or(0));
+    quote.kind == QuoteKind::Street || quote.months() + LAUNCH_LASTS >= *newest
+}

@@ -1,0 +1,209 @@
+//! What can I run?
+
+use super::{Figure, Finding, Pick, also_in_force, of_the_last_turn};
+use crate::advise::find::shortlist::{self, AMPLE_CONTEXT, COMFORTABLE_CONTEXT, Role, Shortlist};
+use crate::advise::find::{self, Trial, USUAL_MIN_DECODE, context_cell};
+use crate::advise::{Table, flags, phase_cell, spill};
+use crate::answer::words::{self, Verdict};
+use crate::catalog::{Catalog, Spill};
+use crate::estimate::{Estimate, Room};
+use crate::print::{count, gb, rough, tokens};
+use crate::scenario::{Changes, Key, Scope, Settings};
+use crate::setup::{Machine, Setup, Work};
+
+const RANKING: &str = "There are no quality scores here, and no release dates. The picks go by size, context and speed, at 4 bits or more. They favour models with a known download and, among near equals, popular ones.";
+
+/// The visitor's machine, with its runtime.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Owned(Setup, Settings);
+
+impl Owned {
+    /// Known speeds are those of one model, so they are left out.
+    pub fn new(settings: &Settings) -> Option<Self> {
+        #[rustfmt::skip]
+        const KEYS: [Key; 12] = [
+            Key::Device, Key::Bandwidth, Key::Tflops, Key::Vram, Key::Usable, Key::Gpus, Key::Nodes,
+            Key::Link, Key::Ram, Key::RamBandwidth, Key::Runtime, Key::Backend,
+        ];
+        let own = settings.only(|key| KEYS.contains(&key));
+        Some(Self(Setup::new(&own).ok()?, own))
+    }
+
+    /// "M2 16 GB with Ollama".
+    pub fn title(&self) -> String {
+        let machine = self.0.machine.as_ref().map(Machine::title).unwrap_or_default();
+        format!("{machine} with {}", self.0.software.runtime.name())
+    }
+
+    /// What puts it in place of any other machine.
+    pub fn changes(&self) -> Changes {
+        let cleared = Changes::default().without(Key::Device);
+        self.1.iter().fold(cleared, |all, (key, value)| all.and(*key, value.clone()))
+    }
+
+    /// Whether the size of its system RAM would let larger models run.
+    pub fn could_spill(&self) -> bool {
+        let has_ram = self.0.machine.as_ref().is_some_and(Machine::has_system_ram);
+        has_ram && self.0.software.spec().spill != Spill::Nothing
+    }
+
+    /// What was taken for granted, and the visitor should correct.
+    pub fn caveat(&self) -> Option<String> {
+        let machine = self.0.machine.as_ref()?;
+        if machine.memory().is_none() {
+            return Some("Its memory is not known, so every model is taken to fit.".into());
+        }
+        let sizes = machine.preset().map_or(&[][..], |device| &device.memory_gb);
+        if let [_, .., largest] = sizes
+            && self.1.number(Key::Vram).is_none_or(|gb| gb == *largest)
+        {
+            let gb = count(*largest);
+            return Some(format!(
+                "This is for the {gb} GB version, the largest. Check that it is yours."
+            ));
+        }
+        let asks = "Only what fits in VRAM is listed. Give the system RAM to add larger models that run partly in it.";
+        (self.could_spill() && !self.1.has(Key::Ram)).then(|| asks.into())
+    }
+}
+
+impl Finding {
+    /// The models to try first on this machine, and all the rest.
+    pub fn of_models(settings: &Settings) -> Self {
+        let models = &Catalog::figures().models;
+        let (found, shortlist) = (find::models(settings, models), Shortlist::new(settings, models));
+        let (picks, owned) = (shortlist.picks(), Owned::new(settings));
+        let largest = picks.first().map(|(trial, _)| *trial);
+        let verdict = match largest {
+            Some(trial) => recommended(settings, trial),
+            None => nothing_comfortable(settings, &found),
+        };
+        let floor = shortlist::useful_params(largest.map_or(0.0, Trial::params));
+        let unseen = largest.and_then(|trial| {
+            let of_machine = settings.only(|key| key.scope() != Scope::Model);
+            also_in_force(&of_machine, &trial.changes, &[Key::Gpus, Key::Bandwidth])
+        });
+        let caveat = owned.as_ref().and_then(Owned::caveat);
+        let notes = [caveat, unseen, largest.and_then(of_the_last_turn), Some(RANKING.into())];
+        let work = Work::new(settings);
+        let job = work.job().map(|job| job + ", each with ").unwrap_or_default();
+        let titled = |title: &str, table| Table { title: title.into(), ..table };
+        Self {
+            subject: format!(
+                "{}, for {job}{}",
+                owned.map(|it| it.title()).unwrap_or_default(),
+                work.describe()
+            ),
+            verdict,
+            picks: picks.iter().map(|(trial, roles)| pick(trial, roles, floor)).collect(),
+            notes: notes.into_iter().flatten().collect(),
+            tables: vec![
+                titled("Models that meet your targets", found.matches),
+                titled("Models that nearly do", found.near_misses),
+            ],
+            offers: Vec::new(),
+        }
+    }
+}
+
+fn recommended(settings: &Settings, trial: &Trial) -> Verdict {
+    let name = trial.setup.model.as_ref().map_or("", |model| &model.name);
+    let speed = phase_cell(&trial.setup, trial.estimate.writing).text();
+    (
+        format!("Start with {name}, at about {speed} tok/s."),
+        format!("It is among the largest here that are comfortable: each {}.", comfort(settings)),
+    )
+}
+
+fn nothing_comfortable(settings: &Settings, found: &find::Found) -> Verdict {
+    let (matches, misses) = (&found.matches.rows, &found.near_misses.rows);
+    match (matches.first(), misses.first()) {
+        (Some(row), _) => (
+            format!("{} runs, with little room to spare.", row.cells[0]),
+            format!("No model {}.", comfort(settings)),
+        ),
+        (None, Some(row)) => (
+            "No model meets your targets here.".into(),
+            format!("The nearest is {}, which lacks {}.", row.cells[0], row.cells[1]),
+        ),
+        (None, None) => match settings.text(Key::Like) {
+            Some(words) => (format!("No model’s name has “{words}”."), "Try fewer words.".into()),
+            None => ("No model can be timed on this machine.".into(), String::new()),
+        },
+    }
+}
+
+/// What comfortable means, as a predicate.
+fn comfort(settings: &Settings) -> String {
+    let decode = settings.number(Key::MinDecode).unwrap_or(USUAL_MIN_DECODE);
+    let asked = settings.number(Key::MinContext).unwrap_or_default().max(COMFORTABLE_CONTEXT);
+    let context = context_cell(asked.max(Work::new(settings).last_turn().end())).text();
+    let wait =
+        settings.number(Key::MaxWait).map(|wait| format!(", starts within {} s", count(wait)));
+    format!(
+        "decodes at {} tok/s or more{} and has room for a chat of {context} tokens",
+        count(decode),
+        wait.unwrap_or_default()
+    )
+}
+
+fn pick(trial: &Trial, roles: &[Role], useful_params: f64) -> Pick {
+    let (mut setup, mut changes) = (trial.setup.clone(), trial.changes.clone());
+    let mut reasons = vec![size(trial)];
+    if roles[0] == Role::Longest
+        && let Some((context, estimate)) = at_length(&setup)
+    {
+        // The command must ask for the long context, or the runtime would not set it aside.
+        setup.software.ctx = Some(context);
+        changes = changes.and(Key::Ctx, context);
+        let speed = phase_cell(&setup, estimate.writing).text();
+        reasons.push(format!("With {} in the chat it decodes at {speed} tok/s.", tokens(context)));
+    }
+    if roles[0] == Role::Quickest {
+        reasons.push(format!("Models under {} B are passed over.", rough(useful_params / 1e9)));
+    }
+    let titles: Vec<&str> = roles.iter().map(|role| title(*role)).collect();
+    let context =
+        Figure::new("max_context", "Longest context", trial.context().map(context_cell).into());
+    Pick {
+        role: words::sentence(&titles.join(" · ")).trim_end_matches('.').into(),
+        name: trial.model_name(),
+        reason: reasons.join(" "),
+        figures: Figure::speeds(trial).into_iter().chain([context]).collect(),
+        command: flags::command(&setup),
+        changes,
+    }
+}
+
+fn title(role: Role) -> &'static str {
+    match role {
+        Role::Largest => "largest that is comfortable",
+        Role::Longest => "best for long context",
+        Role::Quickest => "quickest that is still useful",
+    }
+}
+
+/// "35 B parameters, 3.0 B active, in 21.2 GB."
+fn size(trial: &Trial) -> String {
+    let Some(model) = &trial.setup.model else { return String::new() };
+    let billions = |params: f64| rough(params / 1e9);
+    let active =
+        model.shape.experts.map(|_| format!(", {} B active,", billions(model.shape.active())));
+    let spilled = trial.offloads().then(|| format!(", with {}", spill::describe(&trial.setup)));
+    format!(
+        "{} B parameters{} in {} GB{}.",
+        billions(model.shape.params),
+        active.unwrap_or_default(),
+        gb(model.weights()),
+        spilled.unwrap_or_default()
+    )
+}
+
+/// The longest chat that moves nothing off the devices, and the estimate at its end.
+fn at_length(setup: &Setup) -> Option<(f64, Estimate)> {
+    let room = Room::context_leaving(setup, spill::KEPT_FREE)?.min(AMPLE_CONTEXT);
+    let (context, last) = ((room / 1024.0).floor() * 1024.0, setup.work.last_turn());
+    let spare = context - last.end();
+    let work = Work { context: last.context + spare, turns: 1.0, ..last };
+    (spare > 0.0).then(|| (context, Estimate::of(&Setup { work, ..setup.clone() })))
+}

@@ -1,0 +1,52 @@
+//! What a machine was seen to cost.
+
+use serde::{Deserialize, Serialize};
+
+/// A line of `data/prices.json`.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Quote {
+    /// The id of a device.
+    pub device: String,
+    pub memory_gb: f64,
+    /// What the money buys and then, after a comma, on what terms: "card, used".
+    pub what: String,
+    pub usd: f64,
+    pub kind: QuoteKind,
+    /// "2026-10", or "2026-10-20".
+    pub date: String,
+    /// An address, or words where there is none.
+    pub source: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum QuoteKind {
+    Launch,
+    /// What sellers asked on that date.
+    Street,
+}
+
+impl Quote {
+    /// "2026-10".
+    pub fn month(&self) -> &str {
+        self.date.get(..7).unwrap_or(&self.date)
+    }
+
+    /// Months since the start of the era.
+    pub(crate) fn months(&self) -> u32 {
+        let parts = self.month().split('-').filter_map(|part| part.parse::<u32>().ok());
+        parts.fold(0, |months, part| months * 12 + part)
+    }
+}
+
+impl QuoteKind {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Launch => "launch",
+            Self::Street => "street",
+        }
+    }
+}
