@@ -76,8 +76,9 @@ fn nothing_rests_on_ram_that_nobody_entered() {
     assert!(names("&ram=32").lines().next().unwrap().ends_with("experts in RAM"));
     assert!(finding("view=models&device=rtx-4060-laptop").notes[0].contains("Give the system RAM"));
 
-    let advised =
-        |keys: &str| finding(&format!("view=find&model=gpt-oss-120b&budget=900{keys}")).verdict.0;
+    let advised = |keys: &str| {
+        finding(&format!("view=find&model=gpt-oss-120b&budget=1900&maxvram=24{keys}")).verdict.0
+    };
     assert!(!advised("").contains("in RAM") && advised("&ram=96").contains("experts in RAM"));
 }
 
@@ -112,7 +113,7 @@ fn a_known_speed_is_not_given_to_every_row() {
         };
         assert_eq!(rows("&decode=50&prefill=100"), rows(""), "{view}");
     }
-    assert_eq!(finding("view=find&decode=50").picks, finding("view=find").picks);
+    assert_eq!(finding("view=find&decode=50").offers, finding("view=find").offers);
 }
 
 #[test]
@@ -150,6 +151,24 @@ fn a_budget_buys_the_fastest_at_a_current_price() {
     }
     let hopeless = finding("view=find&model=llama-3.3-70b&budget=100");
     assert_eq!(hopeless.verdict.0, "Nothing is known to meet your targets for $100.");
+}
+
+#[test]
+fn the_picks_can_be_compared_as_they_were_shown() {
+    for query in
+        ["view=find&budget=4000&model=gpt-oss-120b&b.device=h200", "view=models&runtime=ollama"]
+    {
+        let found = finding(query);
+        let race = Answer::of(&found.comparison(&scenario(query).pinned()).unwrap()).unwrap();
+        assert!(race.finding().is_none() && race.setups().len() == found.picks.len());
+        for (setup, pick) in race.setups().iter().zip(&found.picks) {
+            assert_near(
+                setup.estimate().writing.unwrap().speed.0,
+                figure(pick, "decode_tok_s"),
+                1e-9,
+            );
+        }
+    }
 }
 
 #[test]

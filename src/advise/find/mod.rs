@@ -121,10 +121,11 @@ fn named_like(
     models: &'static [catalog::Model],
 ) -> impl Iterator<Item = &'static catalog::Model> + use<> {
     let words = settings.text(Key::Like).unwrap_or_default().split_whitespace();
-    let words: Vec<String> = words.map(catalog::fold).collect();
-    models
-        .iter()
-        .filter(move |model| words.iter().all(|it| catalog::fold(&model.name).contains(it)))
+    let words: Vec<String> = words.map(str::to_ascii_lowercase).collect();
+    models.iter().filter(move |model| {
+        let name = model.name.to_ascii_lowercase();
+        words.iter().all(|word| name.contains(word) || model.id.contains(word))
+    })
 }
 
 /// Those without a key go last, and equal ones keep their order.

@@ -162,7 +162,12 @@ fn no_choice(market: &Market) -> Verdict {
             ),
         );
     }
-    match market.nearest(&|_| true) {
+    let whole = market.those(&|trial| trial.meets() && !trial.offloads());
+    match whole.first().copied().or_else(|| market.nearest(&|_| true)) {
+        Some(trial) if trial.meets() && trial.offloads() => (
+            "It would need system RAM beside the card.".into(),
+            "Give your RAM, and a price for any card that has none, to get a recommendation.".into(),
+        ),
         Some(trial) if trial.meets() => (
             format!("{} would do.", trial.machine_name()),
             "No setup that meets your targets has a whole price, so none is called the best buy."

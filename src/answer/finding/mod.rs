@@ -11,7 +11,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 use super::words::Verdict;
 use crate::advise::find::Trial;
 use crate::advise::{Table, phase_cell};
-use crate::scenario::{Changes, Key, Scope, Settings};
+use crate::scenario::{Changes, Key, PREFIXES, Scenario, Scope, Settings};
 use crate::table::{Cell, Quantity};
 
 pub use buyer::Offer;
@@ -57,6 +57,16 @@ pub struct Figure {
     /// What follows `shown`, where that has no unit of its own.
     pub unit: &'static str,
     value: Option<f64>,
+}
+
+impl Finding {
+    /// The picks side by side in the calculator, in place of the scenario's own setups.
+    pub fn comparison(&self, asked: &Scenario) -> Option<Scenario> {
+        let [first, others @ ..] = &self.picks[..] else { return None };
+        let others = others.iter().take(PREFIXES.len() - 1).map(|pick| pick.changes.clone());
+        let first = asked.first.changed(&first.changes.clone().without(Key::View));
+        (self.picks.len() > 1).then(|| Scenario { first, others: others.collect() })
+    }
 }
 
 impl Figure {
