@@ -53,21 +53,21 @@ pub fn duration(Seconds(seconds): Seconds) -> String {
     format!("{} {unit}", rough(value))
 }
 
-/// Memory in gigabytes of 10⁹ bytes, as files and bandwidths are counted: 17.1 or 4.80.
+/// Memory in gigabytes of 10⁹ bytes, as files and bandwidths are counted: 404, 17.1 or 0.05.
 pub fn gb(Bytes(bytes): Bytes) -> String {
-    let value = bytes / GB;
-    grouped(value, decimals_for(round_to(value, 3), 3).min(2))
+    memory(bytes / GB)
 }
 
 /// Memory in the unit that it is sold in, where "24 GB" is 24 GiB.
 pub fn gib(Bytes(bytes): Bytes) -> String {
-    let value = bytes / GIB;
-    let decimals = if value >= 100.0 {
-        0
-    } else if value >= 0.1 {
-        1
-    } else {
-        2
+    memory(bytes / GIB)
+}
+
+fn memory(value: f64) -> String {
+    let decimals = match value {
+        100.0.. => 0,
+        0.1.. => 1,
+        _ => 2,
     };
     grouped(value, decimals)
 }

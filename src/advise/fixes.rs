@@ -114,7 +114,9 @@ fn cards_hold(setup: &Setup, change: impl Fn(&mut Software)) -> bool {
 
 fn offload(setup: &Setup) -> Attempts {
     let Some((model, _)) = setup.hardware() else { return Vec::new() };
-    let experts = experts_to_offload(setup).map(|layers| {
+    let layers =
+        if setup.software.spec().places_experts { experts_to_offload(setup) } else { None };
+    let experts = layers.map(|layers| {
         (
             format!("Experts of {} in RAM", counted(layers, "layer")),
             Changes::of(Key::CpuMoe, layers),

@@ -200,8 +200,8 @@ fn reason(outcome: &Outcome) -> Option<String> {
     };
     let what = match obstacle {
         Obstacle::Runtime(refusal) => {
-            let runtime = outcome.setup.software.runtime.name();
-            format!("would be refused by {runtime}: {}", refusal.describe(&outcome.setup))
+            let setup = &outcome.setup;
+            format!("is out, as {}: {}", refusal.headline(setup), refusal.describe(setup))
         }
         Obstacle::Memory { .. } => "would run out of memory".into(),
         Obstacle::Context { .. } => "would pass the model’s own context limit".into(),

@@ -16,8 +16,8 @@ pub struct Gauge {
     pub fullness: Option<f64>,
     /// "Fits", "Tight" or "Too big", where that can be told.
     pub status: Option<&'static str>,
-    /// What is spare or missing, and what is in system RAM.
-    pub remarks: Vec<String>,
+    /// What is missing, or else what is in system RAM, or else what is spare.
+    pub remark: Option<String>,
     pub is_over: bool,
     /// The JSON's `fits`: the first request, with all of it where the keys put it.
     pub fits: Option<bool>,
@@ -34,12 +34,11 @@ impl SetupAnswer {
         let offered: Option<Bytes> = own().map(|pool| pool.offered).sum();
         let in_ram = memory.shown().find(is_beside);
         let is_over = memory.pools.iter().any(|pool| pool.fits() == Some(false));
-        let mut remarks = Vec::new();
-        remarks.extend(offered.map(|offered| match offered - used {
-            Bytes(spare) if spare < 0.0 => format!("{} GB short", gb(Bytes(-spare))),
-            spare => format!("{} GB spare", gb(spare)),
-        }));
-        remarks.extend(in_ram.map(|pool| format!("and {} GB in RAM", gb(pool.used()))));
+        let remark = match (offered.map(|offered| offered - used), in_ram) {
+            (Some(spare), _) if spare.0 < 0.0 => Some(format!("{} GB short", gb(spare * -1.0))),
+            (_, Some(pool)) => Some(format!("{} GB in RAM", gb(pool.used()))),
+            (spare, None) => spare.map(|spare| format!("{} GB spare", gb(spare))),
+        };
         Some(Gauge {
             name: match machine.main_card() {
                 card if card.class.is_card() => "VRAM",
@@ -50,7 +49,7 @@ impl SetupAnswer {
             status: offered.map(|_| self.status(is_over)),
             fits: self.as_asked().estimate.fits(),
             used,
-            remarks,
+            remark,
             is_over,
         })
     }

@@ -36,6 +36,11 @@ impl Answer {
 }
 
 impl SetupAnswer {
+    /// Whether its steps are worth reading. The rule of thumb is a sum on paper, which needs no room.
+    pub fn has_lesson(&self) -> bool {
+        self.outcome().starts() || self.setup().software.engine() == Engine::Simple
+    }
+
     pub fn lesson(&self) -> Lesson {
         Lesson::of(self.setup(), self.estimate())
     }
@@ -89,6 +94,6 @@ fn difference(simple: &Outcome, real: &Outcome) -> Option<String> {
         format!("the rule adds the GPUs’ bandwidths, while under {runtime} they take turns")
     } else {
         let (assumed, reached) = (reached(&simple.estimate)?, reached(&real.estimate)?);
-        format!("the rule assumes {assumed} of the top speed, while {runtime} reaches {reached}")
+        format!("the rule assumes {assumed} of top speed, and {runtime} reaches {reached}")
     })
 }

@@ -128,7 +128,7 @@ fn speeds(answer: &SetupAnswer) -> Vec<(&'static str, Option<String>)> {
 fn write_working(out: &mut Formatter, answer: &SetupAnswer, shows_detail: bool) -> fmt::Result {
     let lesson = answer.lesson();
     for (phase, steps) in [("Prefill", lesson.prefill.steps), ("Decode", lesson.decode.steps)] {
-        if !steps.is_empty() && answer.outcome().starts() {
+        if !steps.is_empty() && answer.has_lesson() {
             writeln!(out, "{phase}, step by step")?;
             for step in &steps {
                 let sums = step.sums.iter().map(|sum| format!("{} = {}", sum.numbers, sum.result));

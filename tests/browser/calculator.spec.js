@@ -37,8 +37,8 @@ test("presets are picked by keyboard alone", async ({ page, site }) => {
   await site.open();
   await field(page, "model").focus();
   await page.keyboard.type("llama31");
-  await expect(page.getByRole("option", { selected: true }).first()).toContainText("Llama 3.1 405B");
-  for (const key of ["ArrowDown", "ArrowDown", "Enter", "Tab"]) await page.keyboard.press(key);
+  await expect(page.getByRole("option", { selected: true }).first()).toContainText("Llama 3.1 8B");
+  for (const key of ["ArrowDown", "ArrowUp", "Enter", "Tab"]) await page.keyboard.press(key);
   await page.keyboard.type("q8");
   await page.keyboard.press("Enter");
   await expect(page).toHaveURL(/model=llama-3.1-8b&quant=q8_0/);
@@ -116,9 +116,9 @@ test("the headline and the line that follows the scroll speak of the whole job",
 });
 
 test("a name that could mean several things offers each", async ({ page, site }) => {
-  await site.open("model=qwen+32b&prompt=77");
-  await page.locator(".messages").getByRole("button", { name: "Qwen3 32B", exact: true }).click();
-  await expect(page).toHaveURL(/model=qwen3-32b.*prompt=77/);
+  await site.open("model=gemma+4&prompt=77");
+  await page.locator(".messages").getByRole("button", { name: "Gemma 4 31B", exact: true }).click();
+  await expect(page).toHaveURL(/model=gemma-4-31b.*prompt=77/);
   await expect(page.locator(".messages")).toHaveCount(0);
 });
 

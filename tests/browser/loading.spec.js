@@ -50,6 +50,8 @@ for (const [name, sabotage] of Object.entries(FAILURES)) {
 test("after a panic, the visitor gets a message and keeps the link", async ({ page, site }) => {
   await site.open();
   await field(page, "prompt").fill("123");
+  await field(page, "prompt").blur();
+  await expect(page.locator("#working")).toContainText("123 tokens");
   // The page panics when the browser refuses it an element.
   await page.evaluate(() => {
     const create = document.createElement.bind(document);

@@ -58,7 +58,7 @@ test("Enter on an empty picker keeps the choice", async ({ page, site }) => {
   await site.open("model=phi-4");
   await field(page, "model").focus();
   for (const key of ["Backspace", "Enter"]) await page.keyboard.press(key);
-  await expect(field(page, "model")).toHaveValue("Phi-4");
+  await expect(field(page, "model")).toHaveValue("Phi-4 14B");
   await expect(page).toHaveURL(/model=phi-4&/);
 });
 

@@ -6,7 +6,7 @@ use tokenpace::report::timeline::Timeline;
 use tokenpace::report::{embed, words};
 use tokenpace::units::Seconds;
 
-use crate::{assert_near, estimate, figures, noticed, scenario, settings, setup, setups};
+use crate::{answer, assert_near, estimate, figures, noticed, scenario, settings, setup, setups};
 
 #[test]
 fn at_the_crossover_reading_and_writing_take_as_long() {
@@ -89,4 +89,32 @@ fn a_guessed_compute_is_not_named_as_the_limit_of_writing() {
     assert!(
         words::verdict(&setup(query), &estimate(query)).1.contains("memory bandwidth limits it")
     );
+}
+
+#[test]
+fn a_curve_ends_where_its_setup_does() {
+    for (query, what) in [
+        ("model=qwen3-8b&device=h200", "model’s context"),
+        ("model=qwen3-32b&device=rtx-3090", "memory"),
+    ] {
+        let (chart, longest) = (answer(query).chart(), figures(query).max_context.unwrap());
+        let (end, label) = &chart.ends[0];
+        assert_eq!((*end, label.starts_with(what)), (longest - 500.0, true), "{label}");
+        for line in &chart.lines {
+            assert_eq!(chart.xs[line.ys.len() - 1], *end);
+            assert!(line.ys.iter().zip(&line.band).all(|(y, (low, high))| low < y && y <= high));
+        }
+    }
+}
+
+#[test]
+fn a_machine_in_the_bandwidth_table_has_its_own_estimate() {
+    let asked = answer("model=qwen3-32b&bw=900&eff=50");
+    let table = asked.first().bandwidths();
+    assert_eq!(table.rows.iter().filter(|row| row.is_current).count(), 1);
+    for row in &table.rows {
+        let chosen = asked.scenario().changed(0, &row.choice.clone().unwrap_or_default());
+        let there = answer(&chosen.query()).first().outcome().seen().and_then(|it| it.writing);
+        assert_eq!(row.value(bandwidths::DECODE).map(|it| it.value), there.map(|it| it.speed.0));
+    }
 }

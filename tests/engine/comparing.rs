@@ -86,7 +86,7 @@ fn the_verdict_says_why_a_setup_is_out() {
     let verdict = |query| words::joined(compare::verdict(&setups(query)));
     let refused = verdict("model=llama-3.1-8b&b.device=h100-sxm&b.runtime=vllm&b.gpus=3");
     assert!(
-        refused.starts_with("Only A can") && refused.contains("B would be refused by vLLM"),
+        refused.starts_with("Only A can") && refused.contains("B is out, as vLLM would refuse"),
         "{refused}"
     );
     assert!(verdict("b.device=&b.decode=80").starts_with("Only RTX 3090 can be timed"));

@@ -81,6 +81,7 @@ fn fixes_are_ones_that_can_be_made() {
         fixes("model=deepseek-r1&quant=q2_k&device=rtx-3090&gpus=2&nodes=2").contains("gpus=16")
     );
     assert!(!fixes("model=deepseek-r1&device=rtx-4090-laptop&ngl=0").contains("ram="));
+    assert!(!fixes("model=qwen3-30b-a3b&device=rtx-3060-12gb&runtime=ollama").contains("cpumoe"));
     assert!(fixes("model=qwen3-32b&bits=9").contains("&bits=)"));
 }
 

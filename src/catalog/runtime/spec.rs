@@ -49,6 +49,8 @@ pub struct Spec {
     /// Precisions that it cannot keep a cache in.
     pub lacks_caches: &'static [&'static str],
     pub splits_tensors: bool,
+    /// Whether it can be told how many layers’ experts to keep in RAM.
+    pub places_experts: bool,
     pub joins_machines: bool,
     /// Whether it can speculate with a model's own multi-token prediction layers.
     pub runs_draft_heads: bool,
@@ -117,6 +119,7 @@ const LLAMA_CPP: Spec = Spec {
     serial_families: &[],
     lacks_caches: &["fp8"],
     splits_tensors: true,
+    places_experts: true,
     joins_machines: true,
     runs_draft_heads: true,
 };
@@ -144,6 +147,7 @@ const OLLAMA: Spec = Spec {
         "mllama",
     ],
     splits_tensors: false,
+    places_experts: false,
     joins_machines: false,
     ..LLAMA_CPP
 };

@@ -28,16 +28,16 @@ pub fn write(sheet: &mut Sheet) -> Option<Term> {
         }
         _ => given(phase),
     };
-    let tokens = written(sheet).bracketed();
+    let tokens = written(sheet, " tokens").bracketed();
     sheet.sum(tokens / speed.clone(), TIME, 3);
     let each = if sheet.setup.work.batch > 1.0 { ", in each chat" } else { "" };
     sheet.end_step("Your reply", format!("The tokens come one after another{each}."));
     Some(speed)
 }
 
-fn written(sheet: &Sheet) -> Term {
+fn written(sheet: &Sheet, unit: &str) -> Term {
     let work = &sheet.setup.work;
-    let reply = Term::plain(work.output, " tokens");
+    let reply = Term::plain(work.output, unit);
     if work.reasoning > 0.0 { Term::plain(work.reasoning, "") + reply } else { reply }
 }
 
@@ -48,30 +48,30 @@ fn bytes_a_token(sheet: &mut Sheet, model: &Model, fetches: &[Fetch]) -> Term {
     let width = fetched.0 / sum.value;
     if (width - 1.0).abs() > CLOSE {
         let factor = Term::rounded(width, &[("", 1.0)], sheet.figures);
-        why += &format!(", which this file stores at {} times its mean bits", factor.text);
+        why += &format!(", which this file stores at {} times its mean bits,", factor.text);
         sum = sum * factor;
     }
     let cache: Bytes = fetches.iter().map(|fetch| fetch.cache).sum();
     if cache.0 > 0.0 {
         sum = sum + kv_cache(sheet, model, cache);
-        why += ", and the KV cache";
+        why += " and the KV cache";
     }
     let bytes = sheet.sum(sum, BYTES, sheet.figures);
-    sheet.end_step("Bytes a token", why + ".");
+    sheet.end_step("Bytes a token", why.trim_end_matches(',').to_owned() + ".");
     bytes
 }
 
 /// The cache halfway through the reply. A window, an indexer or a state changes the plain product.
 fn kv_cache(sheet: &mut Sheet, model: &Model, fetched: Bytes) -> Term {
     let work = &sheet.setup.work;
-    let half = written(sheet).bracketed() / Term::plain(2.0, "");
+    let half = written(sheet, "").bracketed() / Term::plain(2.0, "");
     let earlier = [work.prompt, work.context].into_iter().filter(|tokens| *tokens > 0.0);
     let depth = earlier.fold(half, |sum, tokens| Term::plain(tokens, "") + sum);
-    let mut sum = Term::plain(model.kv_a_token().0.round(), " bytes") * depth.bracketed();
+    let mut sum = Term::rounded(model.kv_a_token().0, &[(" kB", 1e3)], 3) * depth.bracketed();
     let state = model.state();
     let rows = fetched - state;
     if sum.value == 0.0 || rows.0 <= 0.0 {
-        return Term::rounded(fetched.0, BYTES, 3).called("of state");
+        return Term::rounded(fetched.0, BYTES, 3).called("state");
     }
     let share = rows.0 / sum.value;
     if (share - 1.0).abs() > CLOSE {
@@ -79,7 +79,7 @@ fn kv_cache(sheet: &mut Sheet, model: &Model, fetched: Bytes) -> Term {
         sum = sum * Term::rounded(share, PERCENT, 3).called(cause);
     }
     if state.0 > 0.0 {
-        sum = sum + Term::rounded(state.0, BYTES, 3).called("of state");
+        sum = sum + Term::rounded(state.0, BYTES, 3).called("state");
     }
     sheet.sum(sum, BYTES, sheet.figures).called("KV")
 }

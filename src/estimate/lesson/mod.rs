@@ -33,6 +33,8 @@ pub struct Steps {
     pub is_whole: bool,
     /// Where a token's real time goes, as shares: first the time at top speed, then each loss.
     pub time: Vec<(&'static str, f64)>,
+    /// The first of those shares, as the third step prints it.
+    pub reached: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -108,8 +110,10 @@ impl<'a> Sheet<'a> {
     }
 
     /// The share of `top` that the estimate comes to.
-    fn share_reached(&self, top: &Term, phase: Phase) -> Term {
-        Term::rounded(phase.speed.0 / top.value, PERCENT, self.figures)
+    fn share_reached(&mut self, top: &Term, phase: Phase) -> Term {
+        let share = Term::rounded(phase.speed.0 / top.value, PERCENT, self.figures);
+        self.done.reached.clone_from(&share.text);
+        share
     }
 
     fn real_speed(&mut self, sum: Term, why: String) -> Term {

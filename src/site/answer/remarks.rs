@@ -43,7 +43,7 @@ fn fixes() -> Part {
     let needed = || {
         let place = app().place_in(&app().settled());
         let lead = |it: &SetupAnswer| {
-            if it.obstacle().is_some() { "It would work with" } else { "It would all fit with" }
+            if it.obstacle().is_some() { "It would work with" } else { "Other ways to run it" }
         };
         app().later(|it| {
             it.as_asked().obstacle.map(|_| (app().letter(place) + lead(it), it.fixes()))

@@ -36,7 +36,7 @@ static DECODE: Side = Side {
 };
 
 pub fn working() -> Part {
-    let starts = || app().later(|it| it.outcome().starts());
+    let starts = || app().later(|it| it.has_lesson());
     let sides = || {
         let lesson = Derived::new(|| app().later(|it| it.lesson()));
         group("phases", vec![side(&PREFILL, lesson), side(&DECODE, lesson)])
@@ -65,10 +65,10 @@ fn step(step: &Step) -> Node {
     let mut rows = vec![span("name", step.name)];
     for (place, sum) in step.sums.iter().enumerate() {
         let class = if place + 1 == step.sums.len() { "sum" } else { "sum earlier" };
-        rows.push(div(
-            class,
-            vec![span("numbers", &sum.numbers), text(" = "), span("result", &sum.result)],
-        ));
+        // A long sum breaks between its addends, and never between a number and its unit.
+        let addends = sum.numbers.split_inclusive("+ ").map(|addend| span("addend", addend));
+        let result = tag("span", "equals", [text(" = "), span("result", &sum.result)]);
+        rows.push(div(class, vec![tag("span", "", addends), result]));
     }
     rows.push(span("why", &step.why));
     tag("li", "step", rows)
@@ -76,9 +76,7 @@ fn step(step: &Step) -> Node {
 
 /// Where the rest of the top speed goes.
 fn why(steps: Derived<Steps>) -> Part {
-    let title = live_text(move || {
-        format!("Why {}?", percent(steps.get().time.first().map_or(1.0, |it| it.1)))
-    });
+    let title = live_text(move || format!("Why {}?", steps.get().reached));
     let is_open = RwSignal::new(false);
     details(
         title,

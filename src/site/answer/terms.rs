@@ -28,6 +28,9 @@ pub fn terms() -> Part {
 }
 
 fn term(term: &Step) -> Node {
-    let sum = vec![span("numbers", &term.numbers), text(" = "), span("result", &term.result)];
+    let sum = vec![
+        span("", &term.numbers),
+        tag("span", "equals", [text(" = "), span("result", &term.result)]),
+    ];
     div("term", vec![span("name", &term.name), span("why", &term.formula), div("sum", sum)])
 }

@@ -62,7 +62,7 @@ pub struct Plot {
 pub fn span_of(values: impl Iterator<Item = f64>) -> (f64, f64) {
     let (low, high) = values
         .fold((f64::INFINITY, 0.0_f64), |(low, high), value| (low.min(value), high.max(value)));
-    (low / 1.3, high * 1.5)
+    (low / 1.9, high * 1.5)
 }
 
 impl Axes {

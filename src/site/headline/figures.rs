@@ -24,9 +24,18 @@ fn timeline(timeline: Timeline) -> Node {
     div("timeline", vec![phases(timeline, timeline.total()), div("legend", keys.collect())])
 }
 
-fn tile(class: &str, [name, gloss]: [&str; 2], value: Vec<Node>, lines: Vec<Node>) -> Node {
-    let head = vec![div("name", vec![text(name), span("gloss", gloss)]), div("value", value)];
+fn tile(class: &str, name: Vec<Node>, value: Vec<Node>, lines: Vec<Node>) -> Node {
+    let head = vec![div("name", name), div("value", value)];
     div(class, [head, lines].concat())
+}
+
+/// The field's word, and then the plain ones, of which a narrow screen keeps the first.
+fn glossed(name: &str, verb: &str, object: &str) -> Vec<Node> {
+    vec![
+        text(name),
+        span("gloss", &format!(" · {verb}")),
+        span("gloss rest", &format!(" {object}")),
+    ]
 }
 
 fn line(before: &str, figure: Node, after: &str) -> Node {
@@ -52,7 +61,7 @@ fn prefill(answer: &SetupAnswer, seen: Option<&Estimate>) -> Node {
         lines.extend(cold.map(|_| line("from cold ", time("cold_ttft_s", cold), "")));
     }
     let value = vec![speed("prefill_tok_s", answer, phase), span("unit", " tok/s")];
-    tile("figure is-prefill", ["Prefill", " · reading the prompt"], value, lines)
+    tile("figure is-prefill", glossed("Prefill", "reading", "the prompt"), value, lines)
 }
 
 fn decode(answer: &SetupAnswer, seen: Option<&Estimate>) -> Node {
@@ -60,19 +69,19 @@ fn decode(answer: &SetupAnswer, seen: Option<&Estimate>) -> Node {
     let rate = |name, speed: Speed| figure(name, Some(speed.0.to_string()), &answer.speed(speed));
     let mut lines: Vec<Node> = phase.iter().map(|phase| plain(&words::range(*phase))).collect();
     let chats = setup.work.batch;
-    let gloss = if chats > 1.0 {
+    let object = if chats > 1.0 {
         let all = seen.and_then(|estimate| estimate.together(setup));
         let after = format!(" for all {}", count(chats));
         lines.extend(all.map(|all| line("", rate("decode_total_tok_s", all), &after)));
-        " · each chat’s reply"
+        "each reply"
     } else {
-        " · writing the reply"
+        "the reply"
     };
     let unaided = if setup.software.draft > 0.0 { " undrafted" } else { "" };
     let top = seen.and_then(|estimate| estimate.ceiling);
     lines.extend(top.map(|top| line("top speed ", rate("ceiling_tok_s", top), unaided)));
     let value = vec![speed("decode_tok_s", answer, phase), span("unit", " tok/s")];
-    tile("figure is-decode", ["Decode", gloss], value, lines)
+    tile("figure is-decode", glossed("Decode", "writing", object), value, lines)
 }
 
 fn whole(answer: &SetupAnswer, seen: Option<&Estimate>) -> Node {
@@ -89,25 +98,28 @@ fn whole(answer: &SetupAnswer, seen: Option<&Estimate>) -> Node {
             );
         }
     }
-    tile("figure", [job.as_deref().unwrap_or("Whole reply"), ""], vec![total(answer)], lines)
+    tile("figure", vec![text(job.as_deref().unwrap_or("Whole reply"))], vec![total(answer)], lines)
 }
 
 fn memory(answer: &SetupAnswer) -> Node {
     let Some(gauge) = answer.gauge() else {
-        return tile("figure", ["Memory", ""], vec![fit(None, None)], vec![plain("not known")]);
+        return tile(
+            "figure",
+            vec![text("Memory")],
+            vec![fit(None, None)],
+            vec![plain("not known")],
+        );
     };
-    let mut remarks = gauge.remarks.iter();
-    let first = remarks.next().map(|remark| format!(", {remark}")).unwrap_or_default();
+    let remark = gauge.remark.map(|remark| format!(", {remark}")).unwrap_or_default();
     let mut lines = vec![match gauge.fullness {
-        Some(_) => line("", fit(gauge.fits, gauge.status), &first),
+        Some(_) => line("", fit(gauge.fits, gauge.status), &remark),
         None => line("", figure("fits", None, ""), "needed"),
     }];
-    lines.extend(remarks.map(|remark| plain(remark)));
     lines.extend(gauge.fullness.map(|share| bar(&[("used", share.min(1.0))])));
     let value = vec![text(&gb(gauge.used)), span("unit", " GB")];
     tile(
         if gauge.is_over { "figure memory bad" } else { "figure memory" },
-        [gauge.name, ""],
+        vec![text(gauge.name)],
         value,
         lines,
     )
