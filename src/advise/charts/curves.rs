@@ -57,13 +57,13 @@ pub fn by(axis: Axis, outcomes: &[&Outcome]) -> Chart {
             if is_alone { &[PREFILL_TIME, DECODE_TIME] } else { &[WHOLE_TIME] },
         ),
         Axis::Batch => {
-            ("Speed as the batch grows", "chats at once", work.batch, &[ALL_CHATS, DECODE, PREFILL])
+            ("Speed as the batch grows", "chats at once", work.batch, if is_alone { &[ALL_CHATS, DECODE, PREFILL] } else { &[ALL_CHATS, DECODE] })
         }
     };
     let sweeps: Vec<Sweep> = outcomes.iter().map(|outcome| Sweep::new(axis, outcome)).collect();
     let xs = steps(axis, current, &sweeps);
     let letter =
-        |place: usize| if is_alone { String::new() } else { format!("{} ", LETTERS[place]) };
+        |place: usize| if is_alone { String::new() } else { format!("{}: ", LETTERS[place]) };
     let (mut lines, mut ends) = (Vec::new(), Vec::new());
     for (place, sweep) in sweeps.iter().enumerate() {
         let along: Vec<Outcome> = xs.iter().map_while(|x| sweep.at(*x)).collect();

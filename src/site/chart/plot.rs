@@ -190,6 +190,10 @@ impl Plot {
         let width = text.chars().count() as f64 * FONT_SIZE * 0.58 + 8.0;
         let is_left = if prefers_left { x - width > LEFT } else { x + width > self.width };
         let (x, align) = if is_left { (x - 8.0, HPos::Right) } else { (x + 8.0, HPos::Left) };
+        // A rim of paper keeps it legible where a line runs through.
+        for (right, down) in [(-1.0, -1.0), (1.0, -1.0), (-1.0, 1.0), (1.0, 1.0)] {
+            self.text(text, (x + right, y + down), align, Ink::Paper);
+        }
         self.text(text, (x, y), align, ink);
     }
 
