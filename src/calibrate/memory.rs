@@ -116,7 +116,7 @@ pub fn files() -> Result<[File; 2], Box<dyn Error>> {
     let (all, by_fold): (_, Vec<_>) =
         (without(None), (0..FOLDS).map(|fold| without(Some(fold))).collect());
     let mut table = String::from(
-        "| | `gpu_bytes` | `gpu_reading_bytes` | `kv_capacity_tokens` | `fits` |\n| --- | --- | --- | --- | --- |\n",
+        "| Runs | `gpu_bytes` | `gpu_reading_bytes` | `kv_capacity_tokens` | `fits` |\n| --- | --- | --- | --- | --- |\n",
     );
     writeln!(table, "| On unseen owners | {} |", scores(&runs, &|run| by_fold[run.fold]))?;
     writeln!(table, "| On the fitted runs | {} |", scores(&runs, &|_| all))?;

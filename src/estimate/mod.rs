@@ -17,7 +17,7 @@ pub(crate) use calibrated::UPLOAD_FROM_TOKENS;
 pub use constants::Constants;
 pub use memory::{Footprint, Memory, Overheads, Pool, Room, largest};
 pub use spent::Spent;
-pub use working::{Printed, Step, Topic};
+pub use working::{Printed, Recording, Silent, Step, Topic};
 
 use crate::catalog::Engine;
 use crate::scenario::Key;
@@ -90,18 +90,18 @@ impl Estimate {
 
     /// With other constants than the bundled ones, as the fitter tries them.
     pub fn with(setup: &Setup, constants: &Constants) -> Self {
-        Self::work_out(setup, constants, &mut Working::silent())
+        Self::work_out(setup, constants, &mut Silent)
     }
 
     /// The speeds and times alone, without ranges or memory, for the fitter's millions of calls.
     pub(crate) fn bare(setup: &Setup, constants: &Constants) -> Self {
-        Self::timed(setup, constants, &mut Working::silent())
+        Self::timed(setup, constants, &mut Silent)
     }
 
     pub fn explained(setup: &Setup) -> (Self, Vec<Step>) {
-        let mut working = Working::recording();
+        let mut working = Recording::default();
         let estimate = Self::work_out(setup, Constants::bundled(), &mut working);
-        (estimate, working.into_steps())
+        (estimate, working.steps)
     }
 
     pub fn first_answer(&self) -> Option<Seconds> {
@@ -146,7 +146,7 @@ impl Estimate {
         Some((at(|phase| phase.high), at(|phase| phase.low)))
     }
 
-    fn work_out(setup: &Setup, constants: &Constants, working: &mut Working) -> Self {
+    fn work_out(setup: &Setup, constants: &Constants, working: &mut impl Working) -> Self {
         let timed = Self::timed(setup, constants, working);
         let [decode, prefill] = range::widths(setup, constants);
         let most = timed.ceiling.map(|ceiling| ceiling * (1.0 + setup.software.draft));
@@ -162,7 +162,7 @@ impl Estimate {
         }
     }
 
-    fn timed(setup: &Setup, constants: &Constants, working: &mut Working) -> Self {
+    fn timed(setup: &Setup, constants: &Constants, working: &mut impl Working) -> Self {
         let (work, given) = (&running(setup), &setup.given);
         let mut speeds = match setup.hardware() {
             Some((model, machine)) if setup.software.engine() == Engine::Simple => {

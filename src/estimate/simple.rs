@@ -1,6 +1,6 @@
 //! The rule of thumb that articles teach, and that can be checked on paper.
 
-use super::working::{Params, Share, Topic, Working};
+use super::working::{Params, Share, Silent, Topic, Working};
 use super::{Fetch, Phase, Speeds, Spent};
 use crate::catalog::{Cache, CacheKind};
 use crate::setup::{Card, Machine, Model, Setup};
@@ -14,7 +14,7 @@ pub(super) fn speeds(
     setup: &Setup,
     model: &Model,
     machine: &Machine,
-    working: &mut Working,
+    working: &mut impl Working,
 ) -> Speeds {
     let (software, chats) = (&setup.software, setup.work.batch);
     let (active, bits, gpus) = (model.shape.active(), model.mean_bits(), machine.ways());
@@ -101,12 +101,12 @@ pub(super) fn fetch(setup: &Setup, model: &Model, machine: &Machine) -> Fetch {
         card: Card { bandwidth: Bandwidth(mean), ..*machine.main_card() },
         ways: machine.ways(),
         weights: Bytes(model.shape.active() * model.mean_bits() / 8.0),
-        cache: kv_read(setup, model, &mut Working::silent()),
+        cache: kv_read(setup, model, &mut Silent),
     }
 }
 
 /// The cache that one token reads, halfway through the reply.
-fn kv_read(setup: &Setup, model: &Model, working: &mut Working) -> Bytes {
+fn kv_read(setup: &Setup, model: &Model, working: &mut impl Working) -> Bytes {
     let work = &setup.work;
     if model.shape.caches.is_empty() {
         return Bytes(0.0);

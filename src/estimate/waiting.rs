@@ -9,7 +9,7 @@ use crate::units::{Seconds, Speed};
 pub(super) fn queued(
     setup: &Setup,
     (first_token, request): (Seconds, Seconds),
-    working: &mut Working,
+    working: &mut impl Working,
 ) -> (Seconds, Seconds) {
     let waves = (setup.work.batch / setup.running()).ceil();
     // Chats that come together wait for half the others on average, and a newcomer for them all.
@@ -33,7 +33,7 @@ pub(super) fn waits(
     work: &Work,
     request: Seconds,
     speed: Option<Speed>,
-    working: &mut Working,
+    working: &mut impl Working,
 ) -> Option<[Seconds; 2]> {
     let (tokens, queue) = (work.to_read(), work.queue());
     if tokens == 0.0 {
@@ -67,7 +67,7 @@ pub(super) fn waits(
 
 impl Speeds {
     /// Slows writing by the prompts of the chats that arrive during a reply.
-    pub(super) fn interrupt(&mut self, work: &Work, working: &mut Working) {
+    pub(super) fn interrupt(&mut self, work: &Work, working: &mut impl Working) {
         let (Some(writing), Some(reading)) = (&mut self.writing, self.reading) else { return };
         let (others, written) = (work.interruptions(), work.to_write());
         if others == 0.0 {

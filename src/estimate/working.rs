@@ -29,82 +29,79 @@ pub enum Topic {
     Memory,
 }
 
-/// Takes down steps. A silent one takes down nothing, so that sweeps do not pay for text.
-#[derive(Default)]
-pub struct Working {
-    is_recording: bool,
-    topic: Topic,
-    place: String,
-    steps: Vec<Step>,
-    detail: Vec<Step>,
-}
-
 /// The inputs of a step, in the order of the `{names}` in its formula.
 type Inputs<'a> = &'a [&'a dyn Printed];
 
-impl Working {
-    pub fn silent() -> Self {
-        Self::default()
+/// Is handed each step as it is computed, and hands its result back.
+pub trait Working {
+    fn begin(&mut self, _: Topic) {}
+
+    /// Names the device or the group of layers that the next details are about.
+    fn at(&mut self, _place: impl FnOnce() -> String) {}
+
+    /// A main step, with the details since the last one folded under it.
+    fn step<T: Printed>(&mut self, _name: &str, _formula: &str, _: Inputs, result: T) -> T {
+        result
     }
 
-    pub fn recording() -> Self {
-        Self { is_recording: true, ..Self::default() }
+    fn detail<T: Printed>(&mut self, _name: &str, _formula: &str, _: Inputs, result: T) -> T {
+        result
     }
 
-    pub fn into_steps(self) -> Vec<Step> {
-        self.steps
+    /// A main step that adds up the named times.
+    fn total(&mut self, _name: &str, parts: &[(&str, Seconds)]) -> Seconds {
+        parts.iter().map(|part| part.1).sum()
     }
+}
 
-    pub fn begin(&mut self, topic: Topic) {
+/// Takes nothing down. It is a type of its own so that a plain estimate, which is all that the
+/// browser loads at first, compiles to arithmetic with no text.
+pub struct Silent;
+
+impl Working for Silent {}
+
+#[derive(Default)]
+pub struct Recording {
+    topic: Topic,
+    place: String,
+    pub steps: Vec<Step>,
+    detail: Vec<Step>,
+}
+
+impl Working for Recording {
+    fn begin(&mut self, topic: Topic) {
         self.topic = topic;
     }
 
-    /// Names the device or the group of layers that the next details are about.
-    pub fn at(&mut self, place: impl FnOnce() -> String) {
-        if self.is_recording {
-            self.place = place();
-        }
+    fn at(&mut self, place: impl FnOnce() -> String) {
+        self.place = place();
     }
 
-    /// Records a main step, with the details since the last one folded under it.
-    pub fn step<T: Printed>(&mut self, name: &str, formula: &str, inputs: Inputs, result: T) -> T {
-        if self.is_recording {
-            self.place.clear();
-            let step = self.line(name, formula, inputs, &result);
-            self.steps.push(Step { detail: std::mem::take(&mut self.detail), ..step });
-        }
+    fn step<T: Printed>(&mut self, name: &str, formula: &str, inputs: Inputs, result: T) -> T {
+        self.place.clear();
+        let step = self.line(name, formula, inputs, &result);
+        self.steps.push(Step { detail: std::mem::take(&mut self.detail), ..step });
         result
     }
 
-    pub fn detail<T: Printed>(
-        &mut self,
-        name: &str,
-        formula: &str,
-        inputs: Inputs,
-        result: T,
-    ) -> T {
-        if self.is_recording {
-            self.detail.push(self.line(name, formula, inputs, &result));
-        }
+    fn detail<T: Printed>(&mut self, name: &str, formula: &str, inputs: Inputs, result: T) -> T {
+        self.detail.push(self.line(name, formula, inputs, &result));
         result
     }
 
-    /// Records a main step that adds up the named times, leaving out those that are zero.
-    pub fn total(&mut self, name: &str, parts: &[(&str, Seconds)]) -> Seconds {
-        let total = parts.iter().map(|part| part.1).sum();
-        if self.is_recording {
-            let mut shown: Vec<_> = parts.iter().filter(|part| part.1.0 > 0.0).collect();
-            if shown.is_empty() {
-                shown.push(&parts[0]);
-            }
-            let names: Vec<String> = shown.iter().map(|part| format!("{{{}}}", part.0)).collect();
-            let inputs: Vec<&dyn Printed> =
-                shown.iter().map(|part| &part.1 as &dyn Printed).collect();
-            self.step(name, &names.join(" + "), &inputs, total);
+    /// Those that are zero are left out.
+    fn total(&mut self, name: &str, parts: &[(&str, Seconds)]) -> Seconds {
+        let mut shown: Vec<_> = parts.iter().filter(|part| part.1.0 > 0.0).collect();
+        if shown.is_empty() {
+            shown.push(&parts[0]);
         }
-        total
+        let names: Vec<String> = shown.iter().map(|part| format!("{{{}}}", part.0)).collect();
+        let inputs: Vec<&dyn Printed> = shown.iter().map(|part| &part.1 as &dyn Printed).collect();
+        self.step(name, &names.join(" + "), &inputs, Silent.total(name, parts))
     }
+}
 
+impl Recording {
     fn line(&self, name: &str, formula: &str, inputs: Inputs, result: &dyn Printed) -> Step {
         // Splitting at the braces leaves operators at the even places and names at the odd ones.
         let pieces: Vec<&str> = formula.split(['{', '}']).collect();
@@ -142,10 +139,6 @@ pub struct Share(pub f64);
 #[derive(Clone, Copy)]
 pub struct Params(pub f64);
 
-/// Memory in the unit that it is sold in.
-#[derive(Clone, Copy)]
-pub struct Gibibytes(pub f64);
-
 fn scaled(value: f64, units: &[(f64, &str)]) -> String {
     let fitting = units.iter().find(|(size, _)| value >= size * 0.9995);
     let (size, unit) = fitting.unwrap_or(&units[units.len() - 1]);
@@ -161,12 +154,6 @@ impl Printed for f64 {
 impl Printed for Share {
     fn print(&self) -> String {
         print::count(print::round_to(self.0 * 100.0, 3)) + "%"
-    }
-}
-
-impl Printed for Gibibytes {
-    fn print(&self) -> String {
-        print::precise(self.0) + " GiB"
     }
 }
 

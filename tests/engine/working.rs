@@ -13,8 +13,8 @@ use crate::{estimate, setup};
 const TOLERANCE: f64 = 0.015;
 
 #[rustfmt::skip]
-const UNITS: [(&str, f64); 19] = [
-    ("billion", 1e9), ("million", 1e6), ("bytes", 1.0), ("GB/s", 1e9), ("GB", 1e9), ("GiB", 1.0),
+const UNITS: [(&str, f64); 18] = [
+    ("billion", 1e9), ("million", 1e6), ("bytes", 1.0), ("GB/s", 1e9), ("GB", 1e9), 
     ("MB", 1e6), ("TFLOPS", 1e12), ("TFLOP", 1e12), ("GFLOP", 1e9), ("MFLOP", 1e6), ("tok/s", 1.0),
     ("ms", 1e-3), ("µs", 1e-6), ("s", 1.0), ("%", 0.01), ("kB", 1e3), ("bits", 1.0), ("B", 1e9),
 ];

@@ -56,9 +56,12 @@ pub fn by(axis: Axis, outcomes: &[&Outcome]) -> Chart {
             work.prompt,
             if is_alone { &[PREFILL_TIME, DECODE_TIME] } else { &[WHOLE_TIME] },
         ),
-        Axis::Batch => {
-            ("Speed as the batch grows", "chats at once", work.batch, if is_alone { &[ALL_CHATS, DECODE, PREFILL] } else { &[ALL_CHATS, DECODE] })
-        }
+        Axis::Batch => (
+            "Speed as the batch grows",
+            "chats at once",
+            work.batch,
+            if is_alone { &[ALL_CHATS, DECODE, PREFILL] } else { &[ALL_CHATS, DECODE] },
+        ),
     };
     let sweeps: Vec<Sweep> = outcomes.iter().map(|outcome| Sweep::new(axis, outcome)).collect();
     let xs = steps(axis, current, &sweeps);

@@ -7,7 +7,7 @@ pub use pass::UPLOAD_FROM_TOKENS;
 use super::constants::{Constants, Profile, Term};
 use super::placement::{Holding, Placement};
 use super::stage::{MICROSECOND, Pass, Stage, peak_tflops};
-use super::working::{Share, Topic, Working};
+use super::working::{Share, Silent, Topic, Working};
 use super::{Fetch, Phase, Speeds};
 use crate::setup::{Card, Machine, Model, Setup, Split, Work};
 use crate::units::{Bandwidth, Bytes, Compute, Ops, Seconds, Speed, TERA};
@@ -53,13 +53,13 @@ impl<'a> Calibrated<'a> {
         Self { setup, model, machine, devices, ram, draft, work: super::running(setup) }
     }
 
-    pub fn speeds(&self, working: &mut Working) -> Speeds {
+    pub fn speeds(&self, working: &mut impl Working) -> Speeds {
         let work = &self.work;
         let can_read = self.machine.has_compute();
         let reading = can_read.then(|| self.reading(1.0, working));
         // Prompts that arrive together share their chunks.
-        let queue = (can_read && work.queue() > 1.0)
-            .then(|| self.reading(work.queue(), &mut Working::silent()).speed);
+        let queue =
+            (can_read && work.queue() > 1.0).then(|| self.reading(work.queue(), &mut Silent).speed);
         let ceiling = self.ceiling(working);
         Speeds {
             writing: Some(self.writing(ceiling, working)),
@@ -117,7 +117,7 @@ impl<'a> Calibrated<'a> {
         all
     }
 
-    fn ceiling(&self, working: &mut Working) -> Speed {
+    fn ceiling(&self, working: &mut impl Working) -> Speed {
         working.begin(Topic::Writing);
         let part = |it: Fetch| (it.weights + it.cache, it.card.bandwidth * it.ways);
         let parts: Vec<(Bytes, Bandwidth)> = self.fetches().into_iter().map(part).collect();
@@ -137,7 +137,7 @@ impl<'a> Calibrated<'a> {
         working.step("Top speed", "1 ÷ {time to fetch from every pool}", &[&time], 1.0 / time)
     }
 
-    fn writing(&self, ceiling: Speed, working: &mut Working) -> Phase {
+    fn writing(&self, ceiling: Speed, working: &mut impl Working) -> Phase {
         let (software, chats) = (&self.setup.software, self.work.batch);
         let mut spent = self.pass(self.writing_pass(chats, 1.0 + software.draft), working);
         let mut yielded = 1.0;
@@ -162,11 +162,11 @@ impl<'a> Calibrated<'a> {
     }
 
     /// A guess is a pass of the draft, and the host's work to sample from it and to switch graphs.
-    fn guessing(&self, working: &mut Working) -> Seconds {
+    fn guessing(&self, working: &mut impl Working) -> Seconds {
         let (guesses, pass) = (self.setup.software.draft, self.writing_pass(self.work.batch, 1.0));
         let draft = self.draft.unwrap_or_else(|| self.built_in_head());
-        let own = draft.time(pass, &mut Working::silent()).total();
-        let plain = self.pass(pass, &mut Working::silent()).total();
+        let own = draft.time(pass, &mut Silent).total();
+        let plain = self.pass(pass, &mut Silent).total();
         let share = self.profile()[Term::Draft];
         working.detail(
             "Guessing",
@@ -184,7 +184,7 @@ impl<'a> Calibrated<'a> {
     }
 
     /// Reads this many prompts. A last, part-filled chunk takes its share of a full one's time.
-    fn reading(&self, prompts: f64, working: &mut Working) -> Phase {
+    fn reading(&self, prompts: f64, working: &mut impl Working) -> Phase {
         working.begin(Topic::Reading);
         let work = &self.work;
         let each = work.to_read().max(1.0);
@@ -195,7 +195,7 @@ impl<'a> Calibrated<'a> {
         let mut spent = self.pass(pass, working);
         if let Some(draft) = &self.draft {
             // The draft model must know the prompt too.
-            spent.guessing = draft.time(pass, &mut Working::silent()).total();
+            spent.guessing = draft.time(pass, &mut Silent).total();
         }
         let start = MICROSECOND * self.profile()[Term::PrefillStart];
         let formula = "{the host’s start} ÷ {chunks}";
@@ -234,7 +234,7 @@ impl<'a> Calibrated<'a> {
 }
 
 /// Applies the user's own measurement, which can never lift a speed past what the hardware allows.
-fn tuned(speed: Speed, factor: Option<f64>, most: Speed, working: &mut Working) -> Speed {
+fn tuned(speed: Speed, factor: Option<f64>, most: Speed, working: &mut impl Working) -> Speed {
     let Some(factor) = factor else { return speed };
     let formula = "min({estimate} × {adjustment}, {top speed})";
     working.step(

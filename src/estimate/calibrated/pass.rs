@@ -13,7 +13,7 @@ use crate::units::{Bandwidth, Bytes, GB, Seconds};
 pub const UPLOAD_FROM_TOKENS: f64 = 32.0;
 
 impl Calibrated<'_> {
-    pub(super) fn pass(&self, pass: Pass, working: &mut Working) -> Spent {
+    pub(super) fn pass(&self, pass: Pass, working: &mut impl Working) -> Spent {
         let uploads = pass.is_prompt && pass.tokens >= UPLOAD_FROM_TOKENS;
         let mut spent = self.on_devices(pass, working);
         if let Some(ram) = self.ram {
@@ -53,7 +53,7 @@ impl Calibrated<'_> {
         spent
     }
 
-    fn on_devices(&self, pass: Pass, working: &mut Working) -> Spent {
+    fn on_devices(&self, pass: Pass, working: &mut impl Working) -> Spent {
         let is_named = self.devices.len() > 1 || self.ram.is_some();
         let times = self.devices.iter().map(|stage| {
             working.at(|| if is_named { stage.holding.card.title() } else { String::new() });
@@ -76,7 +76,7 @@ impl Calibrated<'_> {
     }
 
     /// The offloaded part, worked by the CPU.
-    fn on_cpu(&self, ram: &Stage, pass: Pass, working: &mut Working) -> Seconds {
+    fn on_cpu(&self, ram: &Stage, pass: Pass, working: &mut impl Working) -> Seconds {
         let layers = self.model.shape.experts.map_or(0.0, |experts| experts.layers)
             * (ram.holding.experts - ram.holding.layers);
         let each = MICROSECOND * ram.profile[Term::Handoff];
@@ -91,7 +91,7 @@ impl Calibrated<'_> {
     }
 
     /// The offloaded part, copied to the first card and worked there.
-    fn uploaded(&self, ram: &Stage, pass: Pass, working: &mut Working) -> Seconds {
+    fn uploaded(&self, ram: &Stage, pass: Pass, working: &mut impl Working) -> Seconds {
         let mut card = self.devices[0];
         (card.holding, card.ways) = (Holding { card: card.holding.card, ..ram.holding }, 1.0);
         let worked = card.time(pass, working).total();
@@ -111,7 +111,7 @@ impl Calibrated<'_> {
     }
 
     /// Two all-reduces a layer under a tensor split, or a hand-over between stages.
-    fn exchanges(&self, pass: Pass, working: &mut Working) -> Seconds {
+    fn exchanges(&self, pass: Pass, working: &mut impl Working) -> Seconds {
         let (machine, shape, profile) = (self.machine, &self.model.shape, self.profile());
         let (devices, link) = (machine.count(), machine.link);
         if devices == 1.0 || (machine.ways() > 1.0 && self.setup.software.scaling.is_some()) {

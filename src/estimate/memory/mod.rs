@@ -10,7 +10,7 @@ mod room;
 pub use overheads::Overheads;
 pub use room::{Room, largest};
 
-use super::working::{Gibibytes, Params, Share, Topic, Working};
+use super::working::{Params, Share, Topic, Working};
 use crate::catalog::{Class, Engine};
 use crate::setup::{Card, Model, Setup};
 use crate::units::{Bytes, GIB};
@@ -103,7 +103,7 @@ impl Memory {
         self.pools.iter().filter(|pool| !pool.is_incidental || pool.fits() == Some(false))
     }
 
-    pub(super) fn explain(&self, model: &Model, working: &mut Working) {
+    pub(super) fn explain(&self, model: &Model, working: &mut impl Working) {
         working.begin(Topic::Memory);
         let inputs = [&Params(model.shape.params) as _, &model.mean_bits() as _];
         working.step("Weights", "{parameters} × {bits} ÷ 8", &inputs, model.weights());
@@ -124,12 +124,6 @@ impl Memory {
                 "{weights held} + {KV cache} + {state} + {buffers}",
                 &parts,
                 pool.used(),
-            );
-            working.step(
-                "In GiB, as memory is sold",
-                "{memory used} ÷ {bytes in a GiB}",
-                &[&pool.used(), &Bytes(GIB)],
-                Gibibytes(pool.used() / Bytes(GIB)),
             );
         }
     }

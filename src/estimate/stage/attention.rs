@@ -8,7 +8,7 @@ use crate::estimate::working::{Share, Working};
 use crate::units::{Bytes, Compute, Ops, Seconds};
 
 impl Stage<'_> {
-    pub(super) fn attention(&self, pass: Pass, working: &mut Working) -> Seconds {
+    pub(super) fn attention(&self, pass: Pass, working: &mut impl Working) -> Seconds {
         let (shape, profile) = (&self.model.shape, &self.profile);
         let (mut bytes, mut ops, mut scores) = (Bytes(0.0), Ops(0.0), 0.0);
         for cache in placement::caches(self.model, self.software) {
@@ -59,7 +59,7 @@ impl Stage<'_> {
     }
 
     /// llama.cpp turns a quantised cache back into floats on every pass.
-    fn unpacking(&self, cache: Bytes, working: &mut Working) -> Seconds {
+    fn unpacking(&self, cache: Bytes, working: &mut impl Working) -> Seconds {
         let bits = self.model.kv_quant.1;
         if bits >= 16.0 || self.software.engine() != Engine::Gguf {
             return Seconds(0.0);

@@ -64,7 +64,7 @@ impl<'a> Stage<'a> {
         Self { is_offloaded: true, ..Self::new(setup, model, holding, 1.0, constants) }
     }
 
-    pub fn time(&self, pass: Pass, working: &mut Working) -> Spent {
+    pub fn time(&self, pass: Pass, working: &mut impl Working) -> Spent {
         let mut spent = self.dense(pass, working) + self.experts(pass, working);
         spent.attention = self.attention(pass, working);
         spent.compute += self.between_matrices(pass, working);
@@ -81,7 +81,7 @@ impl<'a> Stage<'a> {
     }
 
     /// Norms, activations and recurrent layers.
-    fn between_matrices(&self, pass: Pass, working: &mut Working) -> Seconds {
+    fn between_matrices(&self, pass: Pass, working: &mut impl Working) -> Seconds {
         let (shape, layers) = (&self.model.shape, self.holding.layers);
         if layers == 0.0 {
             return Seconds(0.0);
@@ -102,7 +102,7 @@ impl<'a> Stage<'a> {
         )
     }
 
-    fn fixed(&self, working: &mut Working) -> Seconds {
+    fn fixed(&self, working: &mut impl Working) -> Seconds {
         let (shape, profile) = (&self.model.shape, &self.profile);
         if self.holding.layers == 0.0 {
             return Seconds(0.0);

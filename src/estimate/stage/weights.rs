@@ -21,7 +21,7 @@ struct Product {
 }
 
 impl Stage<'_> {
-    pub(super) fn dense(&self, pass: Pass, working: &mut Working) -> Spent {
+    pub(super) fn dense(&self, pass: Pass, working: &mut impl Working) -> Spent {
         // A prompt needs the output head for its last token alone.
         let holding =
             if pass.is_prompt { Holding { head: 0.0, ..self.holding } } else { self.holding };
@@ -35,7 +35,7 @@ impl Stage<'_> {
         )
     }
 
-    pub(super) fn experts(&self, pass: Pass, working: &mut Working) -> Spent {
+    pub(super) fn experts(&self, pass: Pass, working: &mut impl Working) -> Spent {
         let Some(experts) = self.model.shape.experts.filter(|_| self.holding.experts > 0.0) else {
             return Spent::default();
         };
@@ -57,7 +57,7 @@ impl Stage<'_> {
         self.product(&product, working)
     }
 
-    fn product(&self, product: &Product, working: &mut Working) -> Spent {
+    fn product(&self, product: &Product, working: &mut impl Working) -> Spent {
         let &Product { names: [fetching, _, both], params, bytes, tokens, .. } = product;
         if params == 0.0 {
             return Spent::default();
@@ -78,7 +78,12 @@ impl Stage<'_> {
         Spent { weights, compute: time * (multiply / time).powi(2), ..Spent::default() }
     }
 
-    fn multiplying(&self, product: &Product, fetch: Seconds, working: &mut Working) -> Seconds {
+    fn multiplying(
+        &self,
+        product: &Product,
+        fetch: Seconds,
+        working: &mut impl Working,
+    ) -> Seconds {
         let &Product { names: [_, name, _], params, tokens, padding, work, .. } = product;
         let (matrix, share) = (self.matrix_peak(), self.compute_share() / work);
         let has_small_kernel = self.has_small_kernel();
@@ -111,7 +116,7 @@ impl Stage<'_> {
     }
 
     /// Before it had integer kernels, llama.cpp wrote a quantised matrix out as FP16 and read it back.
-    fn expanding(&self, params: f64, working: &mut Working) -> Seconds {
+    fn expanding(&self, params: f64, working: &mut impl Working) -> Seconds {
         if !self.software.is_old || !self.has_integer_kernels() {
             return Seconds(0.0);
         }

@@ -9,7 +9,7 @@ use crate::browser;
 use crate::markup::{bar, div, key, span, tag, text};
 use crate::state::app;
 use crate::widgets::{
-    Derived, IntoPart, Part, details, group, heading, live_text, painted, paragraph, several, when,
+    Derived, IntoPart, Part, details, group, live_text, painted, paragraph, several, when,
 };
 
 const SHADES: [&str; 4] = ["shade-1", "shade-2", "shade-3", "shade-2"];
@@ -53,12 +53,13 @@ fn side(side: &'static Side, lesson: Derived<Lesson>) -> Part {
         when(is_cut, move || paragraph("assumed", side.missing)),
         when(move || !steps.get().time.is_empty(), move || why(steps)),
     ]);
+    let title = view! { <h2>{side.title}</h2> }.into_part();
     // A phone has room for one phase at a time, and decode is the one that articles teach.
     if browser::is_narrow() && !app().is_embedded {
         let is_open = RwSignal::new(std::ptr::eq(side, &raw const DECODE));
-        return group(side.class, vec![details(heading("", side.title), content, is_open)]);
+        return group(side.class, vec![details(title, content, is_open)]);
     }
-    group(side.class, vec![heading("", side.title), content])
+    group(side.class, vec![title, content])
 }
 
 fn step(step: &Step) -> Node {

@@ -1,10 +1,11 @@
 //! Where the chosen presets' figures come from, and which of them are weak.
 
+use tokenpace::answer::SetupAnswer;
 use tokenpace::catalog::{Model, Source};
 use tokenpace::setup::Setup;
 
 use crate::state::app;
-use crate::widgets::{Part, group, link, paragraph, several, showing, span};
+use crate::widgets::{Part, group, link, live, paragraph, paragraphs, several, showing, span};
 
 #[derive(PartialEq)]
 struct Entry {
@@ -14,13 +15,14 @@ struct Entry {
 }
 
 pub fn sources() -> Part {
-    showing(
+    let presets = showing(
         || app().with(|it| entries(it.setup())),
         |entries| match &entries[..] {
             [] => paragraph("sources", "These speeds are used as you give them."),
             _ => several(entries.iter().map(Entry::view).collect()),
         },
-    )
+    );
+    several(vec![presets, live(|| paragraphs("sources", &app().later(SetupAnswer::origins)))])
 }
 
 fn entries(setup: &Setup) -> Vec<Entry> {
