@@ -24,7 +24,7 @@ use crate::catalog::Engine;
 use crate::estimate::{Estimate, Phase};
 use crate::print::{count, precise, rough};
 use crate::ranking::ranked;
-use crate::scenario::{Changes, Settings};
+use crate::scenario::Changes;
 use crate::setup::{Setup, Work};
 use crate::table::Cell;
 use crate::units::Speed;
@@ -32,13 +32,6 @@ use crate::units::Speed;
 /// A table whose rows, when they are chosen, change the setup.
 pub type Table = crate::table::Table<Changes>;
 pub type Row = crate::table::Row<Changes>;
-
-/// The setup that these settings give, and its estimate, unless they contradict themselves.
-fn attempt(settings: &Settings) -> Option<(Setup, Estimate)> {
-    let setup = Setup::new(settings).ok()?;
-    let estimate = Estimate::of(&setup);
-    Some((setup, estimate))
-}
 
 /// The estimate for the same setup, doing other work.
 fn doing(setup: &Setup, work: Work) -> Estimate {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use serde_json::{Value, json};
-use tokenpace::import::{Imported, Run, config, gguf, log};
+use tokenpace::import::{self, Imported, Refusal, Run, config, gguf, log};
 
 use crate::Outcome;
 
@@ -28,8 +28,16 @@ pub fn model(path: &Path) -> Outcome<Imported> {
     read().map_err(|error| format!("{}: {error}", path.display()).into())
 }
 
+/// The runs in a file or, where there is no such file, in the argument itself.
 pub fn runs(path: &Path) -> Outcome<Vec<Run>> {
-    let read = || -> Outcome<_> { Ok(log::read(&at_most(&mut open(path)?, log::MAX_BYTES + 1)?)?) };
+    if path != "-" && !path.exists() {
+        match import::runs(path.as_os_str().as_encoded_bytes()) {
+            Err(Refusal::NoTimings | Refusal::Empty) => {}
+            read => return Ok(read?),
+        }
+    }
+    let read =
+        || -> Outcome<_> { Ok(import::runs(&at_most(&mut open(path)?, log::MAX_BYTES + 1)?)?) };
     read().map_err(|error| format!("{}: {error}", path.display()).into())
 }
 

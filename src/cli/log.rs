@@ -1,4 +1,4 @@
-//! The runs in a timing log, each judged where a setup is given.
+//! The runs in a timing log or a claim, each judged where its setup is known.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -6,8 +6,7 @@ use serde::Serialize;
 use tokenpace::advise::judge::{self, Judgement};
 use tokenpace::advise::named;
 use tokenpace::import::Run;
-use tokenpace::print::count;
-use tokenpace::scenario::Scenario;
+use tokenpace::scenario::{Key, Scenario, Settings};
 
 #[derive(Serialize)]
 pub struct Report {
@@ -28,11 +27,17 @@ struct Entry {
 impl Report {
     pub fn new(runs: Vec<Run>, scenario: Option<&Scenario>) -> Self {
         let entry = |run: Run| {
-            let judgement = scenario.and_then(|scenario| judge::judge(&scenario.first, &run));
+            let said = named::setup_of(&run);
+            let names_its_setup = said.touches(Key::Model) && said.touches(Key::Device);
+            let typed = scenario.map(|scenario| scenario.first.clone());
+            let judgement =
+                typed.or_else(|| names_its_setup.then(Settings::default)).and_then(|typed| {
+                    judge::judge(&named::as_made(&run, &typed, &|key| typed.has(key)), &run)
+                });
             let adjustment = judgement
                 .as_ref()
                 .and_then(|judgement| Some(judgement.adjustment.as_ref()?.query()));
-            Entry { query: named::setup_of(&run).query(), judgement, adjustment, run }
+            Entry { query: said.query(), judgement, adjustment, run }
         };
         Self { runs: runs.into_iter().map(entry).collect() }
     }
@@ -47,29 +52,27 @@ impl Display for Report {
 impl Display for Entry {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let run = &self.run;
-        writeln!(out, "{}", run.tool)?;
-        for (name, speed, tokens) in [
-            ("Read", run.prefill_tok_s, run.prompt_tokens),
-            ("Wrote", run.decode_tok_s, run.output_tokens),
-        ] {
-            let tokens =
-                tokens.map_or_else(String::new, |tokens| format!(" {} tokens", count(tokens)));
-            speed.iter().try_for_each(|speed| {
-                writeln!(out, "  {name}{tokens} at {} tok/s", count(*speed))
-            })?;
-        }
+        let source = if run.is_claim() { "Read as" } else { &run.tool };
+        writeln!(out, "{source}: {}", run.describe())?;
         if !self.query.is_empty() {
-            writeln!(out, "  The log names {}", self.query)?;
+            writeln!(out, "  It names {}", self.query)?;
         }
         let Some(judgement) = &self.judgement else {
-            return run.notes.iter().try_for_each(|note| writeln!(out, "  {note}"));
+            run.notes.iter().try_for_each(|note| writeln!(out, "  {note}"))?;
+            return writeln!(out, "  To have it judged, add its model=… and device=…");
         };
+        writeln!(out, "  {} {}", judgement.verdict, judgement.reason)?;
         writeln!(out, "  {}", judgement.basis)?;
-        for finding in &judgement.findings {
-            writeln!(out, "  {}", finding.text)?;
-            finding.causes.iter().try_for_each(|cause| writeln!(out, "    - {cause}"))?;
+        judgement.findings.iter().try_for_each(|finding| writeln!(out, "  {}", finding.text))?;
+        for (rank, cause) in (1..).zip(&judgement.causes) {
+            writeln!(out, "    {rank}. {}", cause.text)?;
+            cause.nearest.iter().try_for_each(|nearest| writeln!(out, "       {nearest}"))?;
+            writeln!(out, "       {}", cause.check)?;
         }
-        judgement.warnings.iter().try_for_each(|warning| writeln!(out, "  {warning}"))?;
+        let warnings = judgement.warnings.iter().filter(|warning| **warning != judgement.reason);
+        warnings
+            .chain(&judgement.not_adopted)
+            .try_for_each(|warning| writeln!(out, "  {warning}"))?;
         self.adjustment
             .iter()
             .try_for_each(|keys| writeln!(out, "  To use this measurement, add {keys}"))

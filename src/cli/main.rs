@@ -56,9 +56,9 @@ struct Asked {
 
 #[derive(Subcommand)]
 enum Command {
-    /// List the runs in a timing log and, given a setup, judge them
+    /// Judge the runs in a timing log or a sentence, by the setup that it names or that is given
     Log {
-        /// The log, or - for standard input
+        /// The log, - for standard input, or a claim such as "42 t/s on my 3090"
         file: PathBuf,
         #[command(flatten)]
         asked: Asked,

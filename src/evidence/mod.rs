@@ -4,7 +4,8 @@ mod records;
 mod run;
 
 pub use records::{Accuracy, Credit, Measure, Measurement, Score, Scores};
-pub use run::Run;
+pub(crate) use run::measured;
+pub use run::{Run, Timing};
 
 use crate::estimate::{Constants, Estimate};
 use crate::scenario::{Problem, Reading};

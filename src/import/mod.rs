@@ -25,6 +25,19 @@ type Result<T, E = Refusal> = std::result::Result<T, E>;
 /// Models are read layer by layer, so this bounds the work. The deepest real ones have under 200.
 const MAX_LAYERS: usize = 1000;
 
+/// The runs in whatever a user brings: a bare speed, a timing log or a sentence.
+pub fn runs(bytes: &[u8]) -> Result<Vec<Run>> {
+    let text = text::decode(bytes, "a timing log", log::MAX_BYTES)?;
+    let claim = match claim::read(&text) {
+        Some(claim) => claim,
+        None => match log::read(bytes) {
+            Err(Refusal::NoTimings) => claim::sentence(&text).ok_or(Refusal::NoTimings)?,
+            read => return read,
+        },
+    };
+    Ok(vec![claim.map_err(Refusal::BadClaim)?])
+}
+
 /// A model as its own files describe it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Imported {

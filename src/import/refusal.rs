@@ -40,6 +40,11 @@ pub enum Refusal {
     GgufCutShort(u64),
     #[error("The GGUF header is damaged: {0}.")]
     GgufDamaged(String),
+    #[error(
+        "This is a projector (mmproj): the part that lets a model see or hear, and not the language \
+         model. Choose the larger GGUF file beside it."
+    )]
+    Projector,
     #[error("The model is split into {count} shards. Missing: {missing}. Choose them all at once.")]
     ShardsMissing { count: usize, missing: String },
     #[error("Shard {0} was given twice.")]
@@ -48,10 +53,12 @@ pub enum Refusal {
     ShardsMismatched(&'static str),
 
     #[error(
-        "No timings were found. Paste the output of llama.cpp, llama-bench, Ollama, mlx_lm, vLLM \
-         or LM Studio."
+        "No timings were found. Paste the output of llama.cpp, Ollama, LM Studio, KoboldCpp, MLX, \
+         vLLM, SGLang, TabbyAPI or text-generation-webui, or type a speed such as 41.6 tok/s."
     )]
     NoTimings,
+    #[error("{0}")]
+    BadClaim(String),
 
     #[error("This is not a Hugging Face model: {0}. Type owner/name, or paste the model's link.")]
     NotALocation(&'static str),
@@ -79,6 +86,8 @@ pub enum Refusal {
     HubStatus(u16),
     #[error("Hugging Face could not be reached: you may be offline, or it is blocked. {DROP}")]
     Offline,
+    #[error("Hugging Face has sent nothing for {0} seconds. {DROP}")]
+    TimedOut(u64),
     #[error("The server ignored the range asked for and began to send the whole file. {DROP}")]
     RangeIgnored,
 }

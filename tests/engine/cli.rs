@@ -140,6 +140,18 @@ fn a_log_is_listed_and_judged() {
 }
 
 #[test]
+fn a_claim_is_judged_by_the_setup_that_it_names() {
+    let claim = "llama 3.1 8b on my 4090 with ollama: 30 t/s";
+    for output in [run(&["log", "-"], claim), run(&["log", claim], "")] {
+        let text = String::from_utf8(output.stdout).unwrap();
+        assert!(
+            text.contains("30 tok/s is slow") && text.contains("RTX 4090 with Ollama"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn the_link_reference_lists_todays_keys() {
     assert!(
         include_str!("../../docs/links.md").contains(&text(&["keys"])),

@@ -1,9 +1,10 @@
 //! Checking a run or a claim, and adjusting the estimates to it.
 
-use tokenpace::advise::judge::{self, Judgement, Standing};
+use tokenpace::advise::judge::{self, Judgement, Standing, Suspect};
 use tokenpace::advise::named;
-use tokenpace::import::{Run, claim};
-use tokenpace::scenario::Changes;
+use tokenpace::evidence::Timing;
+use tokenpace::import::{self, Run, claim};
+use tokenpace::scenario::{Changes, Key, Reading, Settings};
 
 use crate::{assert_near, decode, prefill, scenario, settings};
 
@@ -14,7 +15,7 @@ fn judged(run: &Run) -> Judgement {
 }
 
 fn typed(text: &str) -> Run {
-    claim::read(text).unwrap().unwrap()
+    import::runs(text.as_bytes()).unwrap().remove(0)
 }
 
 fn changed(changes: &Changes) -> String {
@@ -26,7 +27,7 @@ fn a_speed_is_slow_normal_fast_or_impossible() {
     let standings =
         ["9", "58 tok/s", "73,5", "200 t/s"].map(|text| judged(&typed(text)).findings[0].standing);
     assert_eq!(standings, [Standing::Slow, Standing::Normal, Standing::Fast, Standing::Impossible]);
-    assert!(judged(&typed("9")).findings[0].causes[0].contains("spilled"));
+    assert!(judged(&typed("20")).findings[0].causes[0].contains("spilled"));
     assert_eq!(judged(&typed("200")).adjustment, None);
     assert_eq!(judged(&Run { prefill_tok_s: Some(1500.0), ..typed("200") }).adjustment, None);
 }
@@ -48,24 +49,10 @@ fn a_typed_speed_may_be_for_reading_or_be_refused() {
 }
 
 #[test]
-fn speeds_are_found_in_a_sentence() {
-    let found =
-        |text| claim::in_sentence(text).map(|run| (run.decode_tok_s, run.prefill_tok_s, run.chats));
-    assert_eq!(found("llama.cpp printed 41.6 tok/s."), Some((Some(41.6), None, None)));
-    assert_eq!(found("~41,6t/s on my 3090 with a 2k prompt"), Some((Some(41.6), None, None)));
-    assert_eq!(
-        found("We serve 8 users at 83 tokens per second"),
-        Some((Some(83.0), None, Some(8.0)))
-    );
-    assert_eq!(found("Prefill is 1,900 t/s here"), Some((None, Some(1900.0), None)));
-    assert_eq!(found("pp 1200 t/s, tg 40 t/s"), Some((Some(40.0), Some(1200.0), None)));
-    assert_eq!(found("900 t/s in and 40 t/s out"), None);
-}
-
-#[test]
 fn a_short_run_is_noise_and_is_not_adopted() {
     let judgement = judged(&Run { output_tokens: Some(10.0), ..typed("50") });
     assert!(judgement.warnings[0].contains("noise") && judgement.adjustment.is_none());
+    assert_eq!(judgement.findings, []);
 }
 
 #[test]
@@ -119,7 +106,162 @@ fn only_what_a_log_names_is_offered() {
             &settings(OWNER),
         )
     };
-    assert_eq!(offer("quant", "Q8_0").unwrap().text, "The log names Q8_0.");
+    assert_eq!(offer("quant", "Q8_0").unwrap().text, "The text names Q8_0.");
     assert_eq!(offer("quant", "Q4_K_M"), None);
     assert_eq!(offer("backend", "metal").unwrap().changes, None);
+}
+
+fn judged_on(query: &str, run: &Run) -> Judgement {
+    judge::judge(&settings(query), run).unwrap()
+}
+
+/// The run that a setup would give, by the engine itself.
+fn run_of(query: &str) -> Run {
+    Run { decode_tok_s: Some(decode(query)), prefill_tok_s: Some(prefill(query)), ..Run::default() }
+}
+
+#[test]
+fn the_fault_that_made_a_run_slow_comes_first() {
+    let faults = [
+        ("ngl=20", Suspect::Spill),
+        ("backend=cpu", Suspect::Cpu),
+        ("bw=240&tflops=11", Suspect::Power),
+    ];
+    for (fault, suspect) in faults {
+        let causes = judged(&run_of(&format!("{OWNER}&{fault}"))).causes;
+        assert_eq!((causes[0].suspect, causes[0].explains), (suspect, Some(true)), "{fault}");
+        assert!(causes.len() == 4 && causes.iter().all(|cause| cause.nearest.is_some()));
+    }
+    let roomy = "model=llama-3.1-8b&device=rtx-3090";
+    let deep = run_of(&format!("{roomy}&context=100k"));
+    assert_eq!(judged_on(roomy, &deep).causes[0].suspect, Suspect::Context);
+    let known_to_be_new = judged_on(roomy, &Run { context_tokens: Some(0.0), ..deep });
+    assert!(known_to_be_new.causes.iter().all(|cause| cause.suspect != Suspect::Context));
+}
+
+#[test]
+fn a_check_is_in_the_runtimes_own_terms() {
+    let judgement = judged_on(&format!("{OWNER}&runtime=ollama"), &typed("20"));
+    assert!(judgement.causes[0].check.contains("ollama ps"));
+    assert!(judgement.reason.contains("likeliest cause: part of the model spilled"));
+    assert!(judged(&typed("0.5")).reason.contains("No one usual cause"));
+}
+
+#[test]
+fn a_model_that_spills_is_judged_spilled() {
+    let query = "model=qwen3-32b&device=rtx-3060-12gb";
+    let usual = judged_on(query, &typed("1")).findings[0].expected_tok_s;
+    assert!(usual < decode(query) / 2.0);
+    let judgement = judged_on(query, &Run { decode_tok_s: Some(usual), ..Run::default() });
+    assert_eq!(judgement.findings[0].standing, Standing::Normal);
+    assert!(judgement.reason.contains("layers in RAM"), "{}", judgement.reason);
+}
+
+#[test]
+fn a_run_that_is_not_adopted_says_why() {
+    let refusals = [
+        ("model=qwen3-32b&device=rtx-3060-12gb", "4", "outside the GPU"),
+        (OWNER, "20", "not all on the GPU"),
+        (OWNER, "50-60 t/s", "noisy"),
+        (OWNER, "500", "not made on this setup"),
+        ("model=llama-3.1-8b&device=rtx-3060-12gb&runtime=simple", "45", "rule of thumb"),
+    ];
+    for (query, text, why) in refusals {
+        let judgement = judged_on(query, &typed(text));
+        assert!(judgement.not_adopted.unwrap().contains(why), "{text}");
+        assert_eq!(judgement.adjustment, None);
+    }
+}
+
+#[test]
+fn a_range_is_normal_if_any_of_it_is() {
+    let standing = |text| judged(&typed(text)).findings[0].standing;
+    assert_eq!(["20-55 t/s", "20-30 t/s"].map(standing), [Standing::Normal, Standing::Slow]);
+}
+
+#[test]
+fn each_clock_is_compared_with_its_like() {
+    let run = Run { prompt_tokens: Some(16000.0), output_tokens: Some(100.0), ..typed("30") };
+    let expected = |timing| judged(&Run { timing, ..run.clone() }).findings[0].expected_tok_s;
+    let query = format!("{OWNER}&prompt=16000&output=100");
+    assert_near(expected(Timing::Apart), decode(&query), 1e-9);
+    assert_near(expected(Timing::Tests), decode(&format!("{query}&prompt=0")), 1e-9);
+    assert_near(
+        expected(Timing::Blended),
+        100.0 / (100.0 / decode(&query) + 16000.0 / prefill(&query)),
+        0.01,
+    );
+    assert_eq!(judged(&Run { timing: Timing::Interval, ..run }).findings, []);
+}
+
+#[test]
+fn batched_prefill_is_judged_against_batched() {
+    let expected = |chats| {
+        let run = Run { prompt_tokens: Some(64.0), chats: Some(chats), ..typed("prefill 1500") };
+        judged(&run).findings[0].expected_tok_s
+    };
+    assert_near(expected(1.0), prefill(&format!("{OWNER}&prompt=64")), 1e-9);
+    assert!(expected(16.0) > expected(1.0) * 1.1);
+}
+
+#[test]
+fn the_clearest_run_is_neither_idle_nor_noise() {
+    let idle = Run { timing: Timing::Interval, ..typed("9") };
+    let noise = Run { output_tokens: Some(3.0), ..typed("90") };
+    assert_eq!(judge::clearest(&[idle, noise, typed("50"), typed("51")]), 2);
+}
+
+fn as_made(text: &str, query: &str, is_typed: bool) -> String {
+    let given = unpinned(query);
+    written(&named::as_made(&typed(text), &given, &|key: Key| is_typed && given.has(key)))
+}
+
+fn unpinned(query: &str) -> Settings {
+    Reading::of(&format!("?{query}")).scenario.first
+}
+
+fn written(settings: &Settings) -> String {
+    Changes::default().completed(&Settings::default(), settings).query()
+}
+
+#[test]
+fn a_run_is_judged_as_it_was_made_unless_the_user_says_otherwise() {
+    let claim = "qwen3 14b q8_0 on 2x 4090 with ollama: 50 t/s";
+    assert_eq!(
+        as_made(claim, OWNER, false),
+        "model=qwen3-14b&quant=q8_0&device=rtx-4090&gpus=2&runtime=ollama"
+    );
+    assert_eq!(
+        as_made(claim, "device=rtx-3090", true),
+        "model=qwen3-14b&quant=q8_0&device=rtx-3090&runtime=ollama"
+    );
+    assert_eq!(as_made("50 t/s with vllm", "quant=q4_k_m", false), "runtime=vllm");
+    assert_eq!(as_made("12 t/s for 70B", "model=llama-3.3-70b", false), "model=llama-3.3-70b");
+    assert_eq!(as_made("12 t/s for 70B", "model=qwen3-8b", false), "params=70");
+
+    let drafted = "eval time = 7500.00 ms / 600 tokens\ndraft acceptance rate = 0.8 (400 accepted / 600 generated)";
+    assert_eq!(as_made(drafted, "", true), "runtime=llama.cpp&draft=3&accept=67");
+    assert!(as_made(drafted, "draft=0", true).contains("draft=0"));
+}
+
+#[test]
+fn a_logs_setup_never_enlarges_the_machine() {
+    let sold_in_several_sizes = [
+        ("Apple M2", "device=m2-8c&vram=8"),
+        ("NVIDIA GeForce RTX 4060 Ti", "device=rtx-4060-ti&vram=8"),
+        ("NVIDIA GeForce RTX 3060", "device=rtx-3060-8gb"),
+    ];
+    for (device, own) in sold_in_several_sizes {
+        let setup = vec![("model".into(), "qwen3-32b".into()), ("device".into(), device.into())];
+        let offer = named::offer(&Run { setup, ..Run::default() }, &unpinned(own)).unwrap();
+        let changed = unpinned(own).changed(&offer.changes.unwrap());
+        assert_eq!(written(&changed), format!("model=qwen3-32b&{own}"));
+    }
+}
+
+#[test]
+fn a_run_from_another_kind_of_machine_gets_no_verdict() {
+    let run = typed("Generation: 100 tokens, 40.000 tokens-per-sec");
+    let judgement = judged_on(&format!("{OWNER}&runtime=mlx"), &run);
+    assert!(judgement.findings.is_empty() && judgement.reason.contains("Metal"));
 }

@@ -172,4 +172,8 @@ fn absurd_claims_are_refused_before_their_bytes_arrive() {
 fn a_projector_is_not_a_model() {
     let refusal = gguf::model(&[File::model("clip", 1).header()]).unwrap_err();
     assert!(refusal.to_string().contains("mmproj"));
+    let [projector, model] = [File::model("clip", 1).header(), File::model("llama", 3).header()];
+    let imported = gguf::model(&[projector, model.clone()]).unwrap();
+    assert_eq!(imported.shape, gguf::model(&[model]).unwrap().shape);
+    assert!(imported.notes.iter().any(|note| note.contains("mmproj")));
 }

@@ -2,7 +2,7 @@ use tokenpace::import::{Run, log};
 
 use crate::assert_near;
 
-const FOOTER: &str = "\
+pub const FOOTER: &str = "\
 llama_perf_sampler_print:    sampling time =      10.00 ms /   300 runs   (    0.03 ms per token, 30000.00 tokens per second)
 llama_perf_context_print: prompt eval time =     250.00 ms /   200 tokens (    1.25 ms per token,   800.00 tokens per second)
 llama_perf_context_print:        eval time =    2500.00 ms /   100 runs   (   25.00 ms per token,    40.00 tokens per second)
@@ -25,7 +25,7 @@ eval rate:            40.00 tokens/s
 ";
 
 /// Each reads 200 tokens at 800 tok/s, and writes 100 at 40.
-const PRINTED: [&str; 7] = [
+const PRINTED: [&str; 15] = [
     FOOTER,
     TABLE,
     OLLAMA,
@@ -35,6 +35,15 @@ const PRINTED: [&str; 7] = [
      Trial 1:  prompt_tps=790.000, generation_tps=39.000\n\
      Averages: prompt_tps=800.000, generation_tps=40.000\n",
     "| PP | TG | B | S_PP t/s | S_TG t/s | S t/s |\n| 200 | 100 | 2 | 800.00 | 40.00 | 109.09 |\n",
+    "[10:00:00] CtxLimit:300/4096, Amt:100/512, Init:0.01s, Process:0.25s (800.00T/s), Generate:2.50s (40.00T/s), Total:2.75s\n",
+    "CtxLimit:300/4096, Init:0.01s, Processed:200 in 0.25s (800.00T/s), Generated:100/512 in 2.50s (40.00T/s), Total:2.75s\n",
+    "CtxLimit: 300/4096, Process:0.25s (1.2ms/T = 800.00T/s), Generate:2.50s (25.0ms/T = 40.00T/s), Total:2.75s (36.36T/s)\n",
+    "Processing Prompt [BLAS] (128 / 200 tokens)\nProcessing Prompt [BLAS] (200 / 200 tokens)\n\
+     Time Taken - Processing:0.2s (1.25ms/T), Generation:2.5s (25ms/T), Total:2.7s (36.4T/s)\n",
+    "MaxCtx: 300\nGenAmount: 100\nProcessingSpeed: 800.00T/s\nGenerationSpeed: 40.00T/s\n",
+    "Metrics (ID: 1a): 100 tokens generated in 2.75 seconds (Queue: 0.0 s, Process: 0 cached tokens and 200 new tokens at 800.0 T/s, Generate: 40.0 T/s, Context: 200 tokens)\n",
+    "encoded 200 tokens in 0.250 seconds, speed: 800.000 t/s\ndecoded 100 tokens in 2.500 seconds, speed: 40.000 t/s\n",
+    "| model | test | t/s | peak t/s | ttfr (ms) |\n| m | pp200 | 800.00 ± 1.00 | | 260.00 ± 1.00 |\n| m | tg100 | 40.00 ± 0.10 | 44.00 ± 0.00 | |\n",
 ];
 
 /// The same run, as data.
@@ -53,21 +62,21 @@ const DATA: [&str; 10] = [
     "model_type,n_prompt,n_gen,avg_ts\n\"a\nb\",200,0,800\n\"a\nb\",0,100,40\n",
 ];
 
-fn runs(text: &str) -> Vec<Run> {
+pub fn runs(text: &str) -> Vec<Run> {
     log::read(text.as_bytes()).unwrap_or_else(|refusal| panic!("{refusal}\n{text}"))
 }
 
-fn run(text: &str) -> Run {
+pub fn run(text: &str) -> Run {
     let mut runs = runs(text);
     assert_eq!(runs.len(), 1, "{text}");
     runs.remove(0)
 }
 
-fn figures(run: &Run) -> [Option<f64>; 4] {
+pub fn figures(run: &Run) -> [Option<f64>; 4] {
     [run.prompt_tokens, run.prefill_tok_s, run.output_tokens, run.decode_tok_s]
 }
 
-fn setup(run: &Run) -> String {
+pub fn setup(run: &Run) -> String {
     let pairs: Vec<String> =
         run.setup.iter().map(|(key, value)| format!("{key}={value}")).collect();
     pairs.join("&")
@@ -237,7 +246,9 @@ fn go_durations_have_minutes() {
 
 #[test]
 fn a_cut_paste_never_gives_a_wrong_rate() {
-    for text in [FOOTER, TABLE, OLLAMA, DATA[2], DATA[6]] {
+    for text in
+        [FOOTER, TABLE, OLLAMA, DATA[2], DATA[6], PRINTED[7], PRINTED[9], PRINTED[12], PRINTED[13]]
+    {
         let cuts = (0..text.len()).filter_map(|length| log::read(&text.as_bytes()[..length]).ok());
         for run in cuts.flatten() {
             assert!(run.prefill_tok_s.is_none_or(|rate| rate == 800.0), "{run:?}");

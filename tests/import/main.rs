@@ -1,6 +1,7 @@
 //! Files, logs and links in; models, runs and refusals out.
 
 mod bad_input;
+mod claims;
 mod config;
 mod gguf;
 mod gguf_file;
@@ -8,6 +9,7 @@ mod hub;
 mod log;
 mod pipes;
 mod quantisation;
+mod servers;
 
 use tokenpace::catalog::Shape;
 

@@ -27,8 +27,29 @@ pub fn is_gguf(start: &[u8]) -> bool {
     start.starts_with(b"GGUF")
 }
 
-/// The model in one file, or in all the shards of a split one, given in any order.
+/// The model in one file, or in all the shards of a split one, given in any order. A projector
+/// that comes with them is left out.
 pub fn model(headers: &[Header]) -> Result<Imported> {
+    if !headers.iter().any(is_projector) {
+        return language_model(headers);
+    }
+    let rest: Vec<Header> = headers.iter().filter(|it| !is_projector(it)).cloned().collect();
+    if rest.is_empty() {
+        return Err(Refusal::Projector);
+    }
+    let mut imported = language_model(&rest)?;
+    imported.notes.push("The projector (mmproj) that came with it is not counted.".into());
+    Ok(imported)
+}
+
+/// Early ones have no `general.type`, and some have no architecture.
+fn is_projector(Header { metadata, .. }: &Header) -> bool {
+    matches!(metadata.text("general.type"), Some("mmproj" | "clip-vision" | "projector"))
+        || metadata.architecture() == "clip"
+        || metadata.text("clip.projector_type").is_some()
+}
+
+fn language_model(headers: &[Header]) -> Result<Imported> {
     let metadata = &shards::first_of_whole_set(headers)?.metadata;
     let tensors: Vec<&Tensor> = headers.iter().flat_map(|header| &header.tensors).collect();
     refuse_other_files(metadata, &tensors)?;
@@ -62,7 +83,6 @@ fn refuse_other_files(metadata: &Metadata, tensors: &[&Tensor]) -> Result<()> {
     let found = match (metadata.text("general.type"), metadata.architecture()) {
         (Some("adapter"), _) => "a LoRA adapter",
         (Some("imatrix"), _) => "an importance matrix",
-        (Some("mmproj"), _) | (_, "clip") => "a vision or audio projector (mmproj)",
         (_, "") => return Err(Refusal::MissingKey("general.architecture".into())),
         (_, family) if family.contains("bert") || family.starts_with("t5") => "an encoder model",
         _ if tensors.is_empty() => "a vocabulary without weights",

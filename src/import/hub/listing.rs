@@ -11,6 +11,9 @@ use crate::import::{Refusal, Result, names};
 const USUAL_QUANTS: [&str; 7] = ["Q4_K_M", "Q4_K", "Q4_0", "IQ4_XS", "MXFP4", "Q5_K_M", "Q8_0"];
 
 pub fn pick(pages: &[Vec<u8>], folder: &str, tag: Option<&str>) -> Result<String> {
+    if tag.is_some_and(|tag| tag.to_lowercase().contains("mmproj")) {
+        return Err(Refusal::Projector);
+    }
     let mut models = listed_models(pages)?;
     models.retain(|path| path.starts_with(folder));
     // Of `Q4_K_M` and `UD-Q4_K_M`, the plain one is meant.

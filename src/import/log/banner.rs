@@ -19,7 +19,10 @@ pub fn read(text: &str, runs: &[Run]) -> Run {
         run.set_model(model_file(text).or_else(|| named_model(text)));
         run.set_model(fact(text, &["general.name ="]));
     }
+    run.set("draftmodel", draft_file(text).map(|file| names::model_and_quant(names::stem(file)).0));
     run.set_devices(&devices(text));
+    let ways = fact_until(text, &["--tensor-parallel-size", "--tp-size", "--tp ", " -tp "], &[' ']);
+    run.set("gpus", ways.and_then(number::count).filter(|&gpus| gpus > 1.0));
     run.set("backend", backend(text));
     run.set_gpu_layers(offloaded_layers(text));
     run.set_flash_attention(fact(text, &["flash_attn ="]));
@@ -51,18 +54,33 @@ fn only<T: PartialEq>(mut values: impl Iterator<Item = T>) -> Option<T> {
 
 fn model_file(text: &str) -> Option<&str> {
     let words = text.split([' ', '\t', '\n', '"', '\'', ',', '=', '/', '\\']);
-    let mut files = words.filter(|word| names::is_gguf(word) && !word.contains("mmproj"));
+    let draft = draft_file(text).map(names::stem);
+    let is_companion = |file: &str| file.contains("mmproj") || Some(names::stem(file)) == draft;
+    let mut files = words.filter(|word| names::is_gguf(word) && !is_companion(word));
     let first = files.next()?;
     files.all(|file| names::stem(file) == names::stem(first)).then_some(first)
 }
 
+fn draft_file(text: &str) -> Option<&str> {
+    let file = fact_until(text, &[" -md ", "--model-draft ", "--draftmodel "], &[' '])?;
+    Some(file.trim_matches(['"', '\'']))
+}
+
 fn named_model(text: &str) -> Option<&str> {
-    let commands = ["ollama run --verbose ", "ollama run ", "vllm serve ", "--model ", " -hf "];
+    let commands = [
+        "ollama run --verbose ",
+        "ollama run ",
+        "vllm serve ",
+        "--model ",
+        "--model-path ",
+        " -hf ",
+    ];
     let name = fact_until(text, &commands, &[' '])?.trim_matches(['"', '\'']);
     (!name.starts_with('-')).then_some(name)
 }
 
 /// CUDA and ROCm print `Device 0: NAME, …`, Vulkan `0 = NAME (driver) | …`, Metal `GPU name: NAME`.
+/// The loader prints `using device CUDA0 (NAME)`.
 fn devices(text: &str) -> Vec<&str> {
     let mut by_number = BTreeMap::new();
     for value in values(text, &["Device ", "ggml_vulkan: ", "- CUDA", "- ROCm", "- Vulkan"]) {
@@ -73,6 +91,11 @@ fn devices(text: &str) -> Vec<&str> {
         if *by_number.entry(number).or_insert(name) != name {
             return Vec::new();
         }
+    }
+    for value in values(text, &["using device CUDA", "using device ROCm", "using device Vulkan"]) {
+        let Some((number, rest)) = value.split_once(" (") else { continue };
+        let Ok(number) = number.parse::<u8>() else { continue };
+        by_number.entry(number).or_insert(rest.split(['(', ')']).next().unwrap_or_default().trim());
     }
     if by_number.is_empty() {
         let named = values(text, &["GPU name", "picking default device", "found device"]);

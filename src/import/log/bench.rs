@@ -1,7 +1,8 @@
-//! llama-bench and llama-batched-bench, in any of their output formats.
+//! llama-bench and llama-batched-bench in any of their output formats, and llama-benchy's table.
 
 use super::record::Record;
 use super::{number, setup};
+use crate::evidence::Timing;
 use crate::import::Run;
 use crate::import::text::excerpt;
 
@@ -14,10 +15,16 @@ const RESULTS: [&str; 11] = [
     "samples_ns", "samples_ts",
 ];
 
+/// The columns that only llama-benchy has. All are results.
+#[rustfmt::skip]
+const BENCHYS: [&str; 8] = [
+    "t/s (total)", "t/s (req)", "peak t/s", "peak t/s (req)", "ttfr (ms)", "est_ppt (ms)", "e2e_ttft (ms)", "ttft (ms)",
+];
+
 /// How many runs back a row's other half is looked for.
 const REACH: usize = 64;
 
-/// llama-bench times reading and writing in rows of their own. Two rows of the same model,
+/// llama-bench times prefill and decode in rows of their own. Two rows of the same model,
 /// settings and depth make one run.
 pub fn runs<'a>(rows: impl Iterator<Item = &'a Record<'a>>) -> Vec<Run> {
     let mut runs: Vec<(&Record, Run)> = Vec::new();
@@ -30,7 +37,8 @@ pub fn runs<'a>(rows: impl Iterator<Item = &'a Record<'a>>) -> Vec<Run> {
         if let Some((_, run)) = other_half {
             test.add_to(run);
         } else {
-            let mut run = Run { context_tokens: Some(test.depth), ..described("llama-bench", row) };
+            let mut run =
+                Run { context_tokens: Some(test.depth), chats: Some(test.chats), ..untimed(row) };
             test.add_to(&mut run);
             runs.push((row, run));
         }
@@ -56,14 +64,15 @@ pub fn batched(row: &Record) -> Option<Run> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
-    Reading,
-    Writing,
+    Prefill,
+    Decode,
 }
 
 struct Test {
     phase: Phase,
-    tokens: f64,
+    tokens: Option<f64>,
     depth: f64,
+    chats: f64,
     rate: f64,
 }
 
@@ -71,48 +80,66 @@ impl Test {
     /// A test of both phases, such as `pp512+tg128`, has one blended rate and is of no use.
     fn new(row: &Record) -> Option<Self> {
         if let Some(name) = row.text("test") {
-            let (name, depth) = name.split_once('@').unwrap_or((name, "0"));
-            let (phase, tokens) = match name.split_at_checked(2)? {
-                ("pp", tokens) if !name.contains('+') => (Phase::Reading, tokens),
-                ("tg", tokens) => (Phase::Writing, tokens),
-                _ => return None,
-            };
-            let depth = number::count(depth.trim_start_matches([' ', 'd', 'p']))?;
-            return Some(Self {
-                phase,
-                tokens: number::count(tokens)?,
-                depth,
-                rate: row.rate("t/s")?,
-            });
+            return Self::named(name, row.rate("t/s|t/s (total)")?);
         }
         let (phase, tokens) = match (row.count("n_prompt")?, row.count("n_gen")?) {
-            (tokens, 0.0) => (Phase::Reading, tokens),
-            (0.0, tokens) => (Phase::Writing, tokens),
+            (tokens, 0.0) => (Phase::Prefill, tokens),
+            (0.0, tokens) => (Phase::Decode, tokens),
             _ => return None,
         };
         let seconds = row.text("avg_ns").and_then(number::whole).map(|ns| ns / 1e9);
         // A spreadsheet may have taken the rate's point for grouping, but leaves the time alone.
         let from_time = || number::per_second(Some(tokens), seconds).filter(|_| row.has("avg_ts"));
         let rate = row.rate("avg_ts").or_else(from_time)?;
-        Some(Self { phase, tokens, depth: row.count("n_depth").unwrap_or(0.0), rate })
+        let depth = row.count("n_depth").unwrap_or(0.0);
+        Some(Self { phase, tokens: Some(tokens), depth, chats: 1.0, rate })
+    }
+
+    /// `tg128`, `pp512 @ d4096`, or llama-benchy's `tg32 (c4)` for four chats. Its `ctx_pp @ d4096`
+    /// and `ctx_tg @ d4096` are the request that fills the context.
+    fn named(name: &str, rate: f64) -> Option<Self> {
+        let (name, chats) = name.split_once("(c").unwrap_or((name, "1"));
+        let (name, depth) = name.split_once('@').unwrap_or((name, "0"));
+        let depth = number::count(depth.trim_start_matches([' ', 'd', 'p']))?;
+        let (phase, tokens, depth) = match (name.trim(), name.split_at_checked(2)?) {
+            ("ctx_pp", _) => (Phase::Prefill, Some(depth), 0.0),
+            ("ctx_tg", _) => (Phase::Decode, None, 0.0),
+            (_, ("pp", tokens)) if !name.contains('+') => {
+                (Phase::Prefill, Some(number::count(tokens)?), depth)
+            }
+            (_, ("tg", tokens)) => (Phase::Decode, Some(number::count(tokens)?), depth),
+            _ => return None,
+        };
+        Some(Self { phase, tokens, depth, chats: number::count(chats)?.max(1.0), rate })
     }
 
     fn completes(&self, run: &Run) -> bool {
-        let rate = if self.phase == Phase::Reading { run.prefill_tok_s } else { run.decode_tok_s };
-        rate.is_none() && run.context_tokens == Some(self.depth)
+        let rate = if self.phase == Phase::Prefill { run.prefill_tok_s } else { run.decode_tok_s };
+        rate.is_none() && run.context_tokens == Some(self.depth) && run.chats == Some(self.chats)
     }
 
     fn add_to(&self, run: &mut Run) {
-        let figures = (Some(self.rate), Some(self.tokens));
+        let figures = (Some(self.rate), self.tokens);
         match self.phase {
-            Phase::Reading => (run.prefill_tok_s, run.prompt_tokens) = figures,
-            Phase::Writing => (run.decode_tok_s, run.output_tokens) = figures,
+            Phase::Prefill => (run.prefill_tok_s, run.prompt_tokens) = figures,
+            Phase::Decode => (run.decode_tok_s, run.output_tokens) = figures,
         }
     }
 }
 
 fn settings<'a>(row: &'a Record) -> impl Iterator<Item = &'a (&'a str, &'a str)> {
-    row.fields.iter().filter(|(name, _)| !RESULTS.iter().any(|it| it.eq_ignore_ascii_case(name)))
+    let is_result = |name| RESULTS.iter().chain(&BENCHYS).any(|it| it.eq_ignore_ascii_case(name));
+    row.fields.iter().filter(move |(name, _)| !is_result(name))
+}
+
+/// llama-benchy times requests to any server, so it knows the model's name and nothing more.
+fn untimed(row: &Record) -> Run {
+    if !BENCHYS.iter().any(|column| row.has(column)) {
+        return Run { timing: Timing::Tests, ..described("llama-bench", row) };
+    }
+    let mut run = Run::by("llama-benchy", "", "prefill and decode, as a client saw them");
+    run.set_model(row.text("model"));
+    run
 }
 
 /// A run with all that a row says but its timings.

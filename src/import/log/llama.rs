@@ -1,21 +1,25 @@
-//! llama.cpp's footers, and llama-server's lines and JSON.
+//! llama.cpp's footers, its speculative examples, and llama-server's lines and JSON.
 
 use super::record::{Record, labelled};
 use super::{number, setup};
 use crate::import::Run;
 use crate::import::text::excerpt;
 
-const CLOCK: &str = "reading and writing, timed apart, without loading the model";
+pub const CLOCK: &str = "prefill and decode, timed apart, without loading the model";
 
 const PROMPT: &str = "prompt eval time";
 const REPLY: &str = "eval time";
 const DRAFT: &str = "draft acceptance";
 const HELD: [&str; 2] = ["stop processing: n_past", "stop processing: n_tokens"];
+const DRAFTED: &str = "n_drafted";
+const SPECULATIVE: [&str; 4] = ["encoded ", "decoded ", DRAFTED, "n_accept"];
 
 pub fn in_text(text: &str) -> Vec<Run> {
-    let footers = labelled(text, &[PROMPT, REPLY, DRAFT, HELD[0], HELD[1]]);
-    let mut runs: Vec<Run> = footers.iter().map(footer).collect();
-    runs.extend(labelled(text, &["Prompt:", "Generation:"]).iter().map(summary));
+    let labels = [PROMPT, REPLY, DRAFT, HELD[0], HELD[1]];
+    let footers = outside_speculation(text).flat_map(|part| labelled(part, &labels));
+    let mut runs: Vec<Run> = footers.map(|lines| footer(&lines)).collect();
+    runs.extend(labelled(text, &SPECULATIVE).iter().filter_map(speculative));
+    runs.extend(labelled(text, &["Prompt:", "Generation:"]).iter().filter_map(summary));
     // Progress lines say nothing new about a reply that has a footer.
     runs.extend(progress(&text[text.rfind(REPLY).unwrap_or(0)..]));
     runs
@@ -35,6 +39,35 @@ pub fn in_objects(objects: &[Record]) -> Vec<Run> {
     timed.chunk_by(same_reply).filter_map(<[_]>::last).map(|object| timings(object)).collect()
 }
 
+/// The text without the footers under llama-speculative's counts, which time its two models' own
+/// passes: the target's checking shows there as prefill, and the draft's guessing as decode.
+fn outside_speculation(text: &str) -> impl Iterator<Item = &str> {
+    let mut parts = text.split(DRAFTED);
+    parts.next().into_iter().chain(parts.map(|part| {
+        let last_footer = part.split_once("target:").map_or(part, |(_, target)| target);
+        last_footer.split_once("total time").map_or("", |(_, rest)| rest)
+    }))
+}
+
+/// `decoded 501 tokens in 12.525 seconds, speed: 40.000 t/s`
+fn speculative(lines: &Record) -> Option<Run> {
+    let [prompt, reply, drafted, accepted] = SPECULATIVE;
+    let rate =
+        |phase| number::rate(number::before(lines.text(phase)?.split_once("speed:")?.1, "t/s"));
+    let mut run = Run {
+        prefill_tok_s: rate(prompt),
+        decode_tok_s: rate(reply),
+        prompt_tokens: lines.count(prompt),
+        output_tokens: lines.count(reply),
+        ..Run::by("llama-speculative", "llama.cpp", CLOCK)
+    };
+    // llama-simple and llama-batched print the second line alone, and their footers say more.
+    run.prefill_tok_s.or(lines.count(drafted))?;
+    run.set_cached(Some(0.0));
+    run.set_drafts(lines.count(accepted), lines.count(drafted));
+    Some(run)
+}
+
 fn footer(lines: &Record) -> Run {
     // The programs count the reply in "runs", and the server in "tokens".
     let in_runs = lines.text(REPLY).is_none_or(|line| line.contains("runs"));
@@ -45,9 +78,11 @@ fn footer(lines: &Record) -> Run {
         decode_tok_s,
         prompt_tokens,
         output_tokens,
-        speculation: lines.has(DRAFT).then_some(true),
         ..Run::by(if in_runs { "llama.cpp" } else { "llama-server" }, "llama.cpp", CLOCK)
     };
+    if lines.has(DRAFT) {
+        run.set_drafts(lines.count_of(DRAFT, "accepted"), lines.count_of(DRAFT, "generated"));
+    }
     let held = HELD.iter().find_map(|label| lines.count(label));
     if let (Some(held), Some(prompt), Some(output)) = (held, prompt_tokens, output_tokens) {
         // The last token written never enters the cache.
@@ -68,13 +103,13 @@ fn phase(line: &str) -> Option<(f64, f64)> {
     Some((tokens, number::rate(number::before(rest, "tokens per second")).unwrap_or(computed)))
 }
 
-/// `[ Prompt: 130.8 t/s | Generation: 79.9 t/s ]`
-fn summary(line: &Record) -> Run {
-    Run {
+/// `[ Prompt: 130.8 t/s | Generation: 79.9 t/s ]`. Without its bar it is a sentence, where `1,200` groups.
+fn summary(line: &Record) -> Option<Run> {
+    line.text("Prompt:")?.contains('|').then(|| Run {
         prefill_tok_s: line.rate_in("Prompt:", "t/s"),
         decode_tok_s: line.rate_in("Generation:", "t/s"),
         ..Run::by("llama-cli", "llama.cpp", CLOCK)
-    }
+    })
 }
 
 /// `n_gen = 2368, tg = 38.13 t/s`, of a reply that was still being written.
@@ -84,7 +119,7 @@ fn progress(text: &str) -> Option<Run> {
     Some(Run {
         decode_tok_s: last.rate_in(" tg =", "t/s"),
         output_tokens: last.count("n_gen =|n_decoded ="),
-        ..Run::by("llama-server", "llama.cpp", "the reply so far, without reading the prompt")
+        ..Run::by("llama-server", "llama.cpp", "the reply so far, without its prefill")
     })
 }
 
@@ -99,11 +134,13 @@ fn timings(object: &Record) -> Run {
         decode_tok_s: rate("predicted"),
         prompt_tokens: object.count("prompt_n"),
         output_tokens: object.count("predicted_n"),
-        speculation: object.count("draft_n").map(|drafted| drafted > 0.0),
         version: object.text("system_fingerprint").map(excerpt),
         date: object.decimal("created").and_then(setup::unix_day),
         ..Run::by("llama-server", "llama.cpp", CLOCK)
     };
+    if object.has("draft_n") {
+        run.set_drafts(object.count("draft_n_accepted"), object.count("draft_n"));
+    }
     let unread =
         || Some(object.count("prompt_tokens|tokens_evaluated")? - object.count("prompt_n")?);
     run.set_cached(object.count("cache_n").or_else(unread).filter(|&tokens| tokens >= 0.0));

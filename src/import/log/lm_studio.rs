@@ -22,28 +22,36 @@ pub fn in_text(text: &str) -> Vec<Run> {
     runs
 }
 
-/// `4.44 tok/sec • 161 tokens • 2.20s to first token`, on one line or several.
+/// `4.44 tok/sec • 161 tokens • 2.20s to first token`, on one line or several. A rate
+/// without its count is somebody's sentence.
 fn under_a_reply(up_to_unit: &str, after: &str) -> Option<Run> {
     let after = &after[..after.floor_char_boundary(40)];
+    let counted = after.split_inclusive("token").next()?;
+    if counted.strip_suffix("token")?.contains(char::is_alphabetic) {
+        return None;
+    }
     Some(Run {
         decode_tok_s: Some(number::rate(number::before(up_to_unit, "tok/sec"))?),
-        output_tokens: number::count(number::before(after, "tokens")),
+        output_tokens: number::count(number::before(counted, "token")),
         ..untimed()
     })
 }
 
-/// The time to the first token is no reading speed: it includes overheads, and omits cached tokens.
+/// The time to the first token is no prefill speed: it includes overheads, and omits cached tokens.
 pub fn in_object(object: &Record) -> Option<Run> {
     let mut run = Run {
         decode_tok_s: Some(object.rate("tokens_per_second|tokensPerSecond")?),
         prompt_tokens: object.count("prompt_tokens|input_tokens|promptTokensCount"),
         output_tokens: object.count("completion_tokens|total_output_tokens|predictedTokensCount"),
-        speculation: object
-            .count("total_draft_tokens_count|totalDraftTokensCount")
-            .map(|it| it > 0.0),
         date: object.decimal("created").and_then(setup::unix_day),
         ..untimed()
     };
+    if let drafted @ Some(_) = object.count("total_draft_tokens_count|totalDraftTokensCount") {
+        run.set_drafts(
+            object.count("accepted_draft_tokens_count|acceptedDraftTokensCount"),
+            drafted,
+        );
+    }
     if let (Some(engine), Some(version)) = (object.text("name"), object.text("version")) {
         run.version = Some(excerpt(&format!("{engine} {version}")));
         if engine.contains("mlx") {
@@ -57,5 +65,5 @@ pub fn in_object(object: &Record) -> Option<Run> {
 }
 
 fn untimed() -> Run {
-    Run::by("LM Studio", "lm-studio", "writing, from the first token to the last")
+    Run::by("LM Studio", "lm-studio", "decode, from the first token to the last")
 }

@@ -60,6 +60,6 @@ fn untimed() -> Run {
     Run::by(
         "mlx_lm",
         "mlx",
-        "reading up to the first token, then writing, without loading the model",
+        "prefill up to the first token, then decode, without loading the model",
     )
 }

@@ -6,6 +6,8 @@
 mod banner;
 mod bench;
 mod clean;
+mod intervals;
+mod kobold;
 mod llama;
 mod lm_studio;
 mod mlx;
@@ -13,9 +15,10 @@ mod number;
 mod objects;
 mod ollama;
 mod record;
+mod serving;
 mod setup;
+mod tabby;
 mod table;
-mod vllm;
 
 use super::{Refusal, Result, Run, text};
 use record::Record;
@@ -54,14 +57,21 @@ fn find_runs(text: &str, objects: &[Record]) -> Vec<Run> {
     let rows = table::rows(text);
     let mut runs = bench::runs(rows.iter().chain(objects));
     runs.extend(rows.iter().chain(objects).filter_map(bench::batched));
-    for in_text in
-        [llama::in_text, ollama::in_text, mlx::in_text, vllm::in_text, lm_studio::in_text]
-    {
+    for in_text in [
+        llama::in_text,
+        ollama::in_text,
+        mlx::in_text,
+        serving::in_text,
+        intervals::in_text,
+        lm_studio::in_text,
+        kobold::in_text,
+        tabby::in_text,
+    ] {
         runs.extend(in_text(text));
     }
     runs.extend(mlx::in_benchmark(text, objects));
     runs.extend(llama::in_objects(objects));
-    for in_object in [ollama::in_object, vllm::in_object, lm_studio::in_object] {
+    for in_object in [ollama::in_object, serving::in_object, lm_studio::in_object] {
         runs.extend(objects.iter().filter_map(in_object));
     }
     runs

@@ -1,5 +1,6 @@
 //! Ollama's `--verbose` lines and API replies.
 
+use super::llama::CLOCK;
 use super::record::{Record, labelled};
 use super::{number, setup};
 use crate::import::Run;
@@ -50,14 +51,13 @@ fn verbose(lines: &Record) -> Run {
 
 /// Ollama counts the whole prompt, but times only the tokens that were not in its cache.
 fn run(counted: Option<f64>, cached: Option<f64>) -> Run {
-    let clock = "reading and writing, timed apart, without loading the model";
-    let mut run = Run::by("Ollama", "ollama", clock);
+    let mut run = Run::by("Ollama", "ollama", CLOCK);
     run.prompt_tokens = counted.map(|counted| (counted - cached.unwrap_or(0.0)).max(0.0));
     run.set_cached(cached);
     if counted.is_some() && cached.is_none() {
         run.notes.push(
             "Ollama may count cached prompt tokens without timing them, and this log does not say \
-             how many there were. Unless this was a chat's first message, the reading speed may be \
+             how many there were. Unless this was a chat's first message, the prefill speed may be \
              too high."
                 .into(),
         );

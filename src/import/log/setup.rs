@@ -6,7 +6,11 @@ use crate::import::{Run, names};
 /// llama.cpp's way of saying "all layers".
 const ALL_LAYERS: f64 = 99.0;
 
+/// Where a log says how many tokens a step gave and not how many it guessed, the servers' default.
+const USUAL_DRAFT: f64 = 3.0;
+
 impl Run {
+    /// The runtime is empty for a tool that may have any behind it.
     pub(super) fn by(tool: &str, runtime: &str, clock: &str) -> Self {
         let mut run = Self { tool: tool.into(), clock: Some(clock.into()), ..Self::default() };
         run.set("runtime", Some(runtime));
@@ -65,6 +69,33 @@ impl Run {
     pub(super) fn set_cached(&mut self, tokens: Option<f64>) {
         self.cached = tokens.map(|tokens| tokens > 0.0);
         self.context_tokens = tokens;
+    }
+
+    /// Takes the draft tokens of a whole reply. Each step also gives one token that is no guess.
+    pub(super) fn set_drafts(&mut self, accepted: Option<f64>, drafted: Option<f64>) {
+        self.speculation = Some(drafted != Some(0.0));
+        let steps = self.output_tokens.zip(accepted).map(|(output, accepted)| output - accepted);
+        match (accepted, drafted, steps) {
+            (_, Some(0.0), _) => {}
+            (Some(accepted), Some(drafted), Some(steps @ 1.0..)) => {
+                self.set_guesses((drafted / steps).round(), accepted / steps);
+            }
+            _ => self.set("draft", Some(USUAL_DRAFT)),
+        }
+    }
+
+    /// Takes the mean number of tokens that a step of speculative decoding gave.
+    pub(super) fn set_step(&mut self, tokens: Option<f64>) {
+        if let Some(tokens @ 1.0..) = tokens {
+            self.speculation = Some(true);
+            self.set_guesses(USUAL_DRAFT, tokens - 1.0);
+        }
+    }
+
+    fn set_guesses(&mut self, made: f64, right: f64) {
+        let draft = made.max(right.ceil()).max(1.0);
+        self.set("draft", Some(draft));
+        self.set("accept", Some((right / draft * 100.0).round()));
     }
 
     /// Takes from the rest of the log whatever this run's own lines do not say.

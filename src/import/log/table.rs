@@ -33,7 +33,7 @@ struct Header<'a> {
 
 impl<'a> Header<'a> {
     fn new(line: &'a str) -> Option<Self> {
-        const RATES: [&str; 3] = ["avg_ts", "t/s", "S_TG t/s"];
+        const RATES: [&str; 4] = ["avg_ts", "t/s", "t/s (total)", "S_TG t/s"];
         if line.len() > MAX_LINE_BYTES || !line.contains(['_', '/']) {
             return None;
         }
