@@ -6,7 +6,7 @@ use crate::advise::fixes::choosing_quant;
 use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
 use crate::estimate::Memory;
 use crate::names::order::{self, Listed, POPULAR};
-use crate::names::{self, Miss};
+use crate::names::{self, Miss, NamedMachine};
 use crate::print::{count, rough};
 use crate::ranking::ranked;
 use crate::scenario::{Changes, Key, Named, Value};
@@ -57,12 +57,12 @@ pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
             ..Entry::default()
         }
     };
-    let named = names::model(text).ok();
+    let found = names::model(text);
+    let named = found.as_ref().ok();
     let all = &Catalog::named().models;
-    let listed =
-        listed(text, all, order::models(), names::models_like, named.as_ref().map(|it| it.model));
+    let listed = listed(text, all, order::models(), names::models_like, named.map(|it| it.model));
     let mut entries: Vec<Entry> = listed.into_iter().map(entry).collect();
-    if let (Some(named), Some(first)) = (&named, entries.first_mut()) {
+    if let (Some(named), Some(first)) = (named, entries.first_mut()) {
         if let Some(quant) = named.quant.filter(|_| key == Key::Model) {
             first.name = format!("{} {}", first.name, quant.name);
             first.changes = first.changes.clone().then(&choosing_quant(quant));
@@ -73,10 +73,10 @@ pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
         return entries;
     }
     // A fine-tune's own files are surer than its name.
-    let is_sure = named.as_ref().is_some_and(|named| named.remark.is_none());
+    let is_sure = named.is_some_and(|named| named.remark.is_none());
     let fetch = (!is_sure).then(|| from_the_hub(text)).flatten();
     let sized = named.is_none().then(|| from_its_size(text, chooser)).flatten();
-    let is_unknown = is_unknown(&names::model(text), all, text);
+    let is_unknown = is_unknown(&found, all, text);
     let own: Vec<Entry> = fetch.into_iter().chain(sized).collect();
     let is_dead_end = is_unknown && own.is_empty();
     let place = if is_unknown { 0 } else { entries.len() };
@@ -87,16 +87,20 @@ pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
 /// Whether the text is no preset's name, nor a part of one, nor a slip. All that is listed then is
 /// a neighbour, which is another model or machine and so must not be what Enter takes.
 fn is_unknown<T, P: Preset>(found: &Result<T, Miss<P>>, all: &[P], text: &str) -> bool {
+    if !matches!(found, Err(Miss::Unknown { .. })) {
+        return false;
+    }
     let words = names::counts_in(text).words;
-    matches!(found, Err(Miss::Unknown { .. }))
-        && (words.is_empty() || catalog::search(all, &words).is_empty())
+    (words.is_empty() || catalog::search(all, &words).is_empty())
         && catalog::search(all, text).is_empty()
         && catalog::nearest(all, text).is_empty()
 }
 
 pub fn of_machines(text: &str, chooser: &Chooser) -> Vec<Entry> {
     let entries = machines(text, chooser, &|value| chooser.choosing(Key::Device, value));
-    let is_dead_end = is_unknown(&names::machine(text), &Catalog::named().devices, text);
+    let is_named = entries.first().is_some_and(|first| first.group == NAMED);
+    let is_dead_end =
+        !is_named && is_unknown(&names::machine(text), &Catalog::named().devices, text);
     with_own(entries, text, own_machine(chooser), is_dead_end)
 }
 
@@ -118,7 +122,11 @@ pub fn machines(text: &str, chooser: &Chooser, choose: &dyn Fn(Value) -> Changes
         Entry { name, detail, changes, group, is_chosen, is_unconfirmed, ..Entry::default() }
     };
     // A name that the link would refuse, such as one with too many cards, is not offered.
-    let named = names::machine(text).ok().filter(|_| Named::read(Key::Device, text.trim()).is_ok());
+    let is_readable = |named: &NamedMachine| {
+        let is_plain = named.devices.len() == 1 && named.gpus.or(named.vram).is_none();
+        is_plain || Named::read(Key::Device, text.trim()).is_ok()
+    };
+    let named = names::machine(text).ok().filter(is_readable);
     let all = &Catalog::named().devices;
     let others = listed(text, all, order::devices(), names::devices_like, None).into_iter();
     let is_named = |device| named.as_ref().is_some_and(|named| named.devices == [device]);
