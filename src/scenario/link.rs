@@ -36,35 +36,37 @@ pub struct Unresolved {
 pub(crate) type Namer<'a> = &'a dyn Fn(Key, &str) -> Result<Named, Unnamed>;
 
 /// A setup's keys as the link gives them, and what the names among them bring.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Draft {
     given: Changes,
-    by_model: Changes,
-    by_device: Changes,
+    model: Option<Named>,
+    device: Option<Named>,
 }
 
 impl Draft {
-    fn set(&mut self, key: Key, value: Option<Value>, brought: Changes) {
+    fn set(&mut self, key: Key, value: Option<Value>, named: Option<Named>) {
         self.given = std::mem::take(&mut self.given).and_maybe(key, value);
         match key {
-            Key::Model => self.by_model = brought,
-            Key::Device => self.by_device = brought,
+            Key::Model => self.model = named,
+            Key::Device => self.device = named,
             _ => {}
         }
     }
 
     /// A key that is given wins over one that a name brings, wherever it stands.
-    fn finished(self) -> Changes {
-        let nodes = Settings::default().changed(&self.given).number(Key::Nodes).unwrap_or(1.0);
+    fn finished(self, problems: &mut Vec<Problem>) -> Changes {
         let mut all = self.given;
-        for (key, value) in self.by_model.iter().chain(self.by_device.iter()) {
-            // An instance's name counts the GPUs of one machine, and `gpus` those of all.
-            let value = match (key, value) {
-                (Key::Gpus, Some(Value::Number(each))) => Some(Value::Number(each * nodes)),
-                _ => value.clone(),
-            };
+        let nodes = Settings::default().changed(&all).number(Key::Nodes);
+        let each = self.device.as_ref().and_then(|named| named.gpus_a_machine);
+        if let (Some((nodes, each)), false) = (nodes.zip(each), all.touches(Key::Gpus)) {
+            match Value::literal(Key::Gpus, &(nodes * each).to_string()) {
+                Ok(gpus) => all = all.and(Key::Gpus, gpus),
+                Err(cause) => problems.push(Problem::new(Key::Gpus, cause)),
+            }
+        }
+        for (key, value) in self.model.iter().chain(&self.device).flat_map(|it| it.brought.iter()) {
             if !all.touches(*key) {
-                all = all.and_maybe(*key, value);
+                all = all.and_maybe(*key, value.clone());
             }
         }
         all
@@ -91,7 +93,7 @@ impl Reading {
                 reading.notices.extend(cut_short(last));
             }
         }
-        let [first, others @ ..] = setups.map(|draft| draft.map(Draft::finished));
+        let [first, others @ ..] = setups.map(|draft| Some(draft?.finished(&mut reading.problems)));
         let scenario = &mut reading.scenario;
         scenario.first = scenario.first.changed(&first.unwrap_or_default());
         scenario.others = others.into_iter().flatten().collect();
@@ -114,14 +116,14 @@ impl Reading {
         }
         let text = pair.text.as_deref().unwrap_or_default().trim();
         let read = if text.is_empty() {
-            Ok((None, Changes::default()))
+            Ok((None, None))
         } else if key.field().kind.is_preset() {
             self.named(index, key, text, namer)
         } else {
-            Value::literal(key, text).map(|value| (Some(value), Changes::default()))
+            Value::literal(key, text).map(|value| (Some(value), None))
         };
         match read {
-            Ok((value, brought)) => setups[index].get_or_insert_default().set(key, value, brought),
+            Ok((value, named)) => setups[index].get_or_insert_default().set(key, value, named),
             Err(cause) => self.problems.push(Problem { name: name.into(), cause }),
         }
     }
@@ -132,11 +134,12 @@ impl Reading {
         key: Key,
         text: &str,
         namer: Namer,
-    ) -> Result<(Option<Value>, Changes), String> {
+    ) -> Result<(Option<Value>, Option<Named>), String> {
         match namer(key, text) {
-            Ok(Named { value, brought, notice }) => {
-                self.notices.extend(notice.filter(|notice| !self.notices.contains(notice)));
-                Ok((Some(value), brought))
+            Ok(mut named) => {
+                self.notices
+                    .extend(named.notice.take().filter(|notice| !self.notices.contains(notice)));
+                Ok((Some(named.value.clone()), Some(named)))
             }
             Err(Unnamed { cause, candidates }) => {
                 self.unresolved.push(Unresolved { setup, key, text: text.into(), candidates });

@@ -4,7 +4,7 @@ use super::kind::{Kind, MAX_MIXED_CARDS};
 use super::value::quoted;
 use super::{Changes, Key, Value};
 use crate::catalog::{Catalog, Preset};
-use crate::names::{self, Miss};
+use crate::names::{self, Miss, NamedMachine};
 
 /// A list in a message is cut to this many. `candidates` has them all.
 const MOST_LISTED: usize = 8;
@@ -24,6 +24,8 @@ pub struct Named {
     /// The other keys that it brings, such as a quant. A key that is given wins over these.
     pub brought: Changes,
     pub notice: Option<String>,
+    /// An instance's GPUs, which a given number of machines multiplies.
+    pub(super) gpus_a_machine: Option<f64>,
 }
 
 /// A name that gives no preset.
@@ -47,7 +49,8 @@ impl Named {
             Value::Model(model) => NOT_OLLAMAS.iter().find(|(id, _)| *id == model.id),
             _ => None,
         };
-        Self { value, brought: Changes::default(), notice: notice.map(|(_, text)| (*text).into()) }
+        let notice = notice.map(|(_, text)| (*text).into());
+        Self { value, brought: Changes::default(), notice, gpus_a_machine: None }
     }
 
     /// Reads ids and nothing else, and so needs neither the resolver nor the whole catalogue.
@@ -83,7 +86,11 @@ impl Named {
                 let plain = Self::plain(Value::Model(found.model));
                 let is_sized = names::size_in(text).is_some();
                 let notice = noticed(found.remark).or(if is_sized { None } else { plain.notice });
-                Ok(Self { value: plain.value, brought: brought.unwrap_or_default(), notice })
+                Ok(Self {
+                    brought: brought.unwrap_or_default(),
+                    notice,
+                    ..Self::plain(plain.value)
+                })
             }
             Kind::Quant => match names::quant(text) {
                 Ok(quant) => Ok(Self::plain(Value::Quant(quant))),
@@ -97,9 +104,8 @@ impl Named {
                     return Err(too_many_cards());
                 }
                 let mut brought = Changes::default();
-                for (key, number) in [(Key::Vram, found.vram), (Key::Gpus, found.gpus)] {
+                for (key, number) in numbers_of(&found) {
                     // Through its field, so that a name brings nothing that could not be typed.
-                    let Some(number) = number else { continue };
                     let value = Value::literal(key, &number.to_string());
                     let cause = |cause| Unnamed {
                         cause: format!("its {} {cause}", key.name()),
@@ -111,6 +117,7 @@ impl Named {
                     value: Value::Devices(found.devices),
                     brought,
                     notice: noticed(found.remark),
+                    gpus_a_machine: found.gpus_a_machine,
                 })
             }
         }
@@ -120,6 +127,13 @@ impl Named {
     pub fn changes(&self, key: Key) -> Changes {
         Changes::of(key, self.value.clone()).then(&self.brought)
     }
+}
+
+fn numbers_of(machine: &NamedMachine) -> impl Iterator<Item = (Key, f64)> {
+    let nodes = machine.gpus.zip(machine.gpus_a_machine).map(|(all, each)| all / each);
+    let nodes = nodes.filter(|nodes| *nodes > 1.0);
+    let numbers = [(Key::Vram, machine.vram), (Key::Gpus, machine.gpus), (Key::Nodes, nodes)];
+    numbers.into_iter().filter_map(|(key, number)| Some((key, number?)))
 }
 
 fn too_many_cards() -> Unnamed {

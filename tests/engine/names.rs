@@ -160,6 +160,9 @@ fn a_key_that_is_given_wins_over_what_a_name_brings() {
     same("model=llama3:8b&quant=q8_0", "model=llama-3-8b&quant=q8_0");
     same("model=llama3:8b&model=phi-4", "model=phi-4");
     same("gpus=4&device=2x+4060ti+8gb", "device=rtx-4060-ti&vram=8&gpus=4");
+    same("device=2x+p5.48xlarge", "device=h100-sxm&gpus=16&nodes=2");
+    same("device=2x+dgx+spark&nodes=2", "device=dgx-spark&gpus=2&nodes=2");
+    assert!(Reading::of("device=p5.48xlarge&nodes=4000").strictly().is_err());
     same("device=p5.48xlarge&nodes=2", "device=h100-sxm&gpus=16&nodes=2");
     same(
         "device=3090+%2B+3060&b.device=3090 + p40",

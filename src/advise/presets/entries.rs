@@ -6,10 +6,10 @@ use crate::advise::fixes::choosing_quant;
 use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
 use crate::estimate::Memory;
 use crate::names::order::{self, Listed, POPULAR};
-use crate::names::{self, Miss, NamedMachine};
+use crate::names::{self, Miss};
 use crate::print::{count, rough};
 use crate::ranking::ranked;
-use crate::scenario::{Changes, Key, Named, Value};
+use crate::scenario::{Changes, Key, Named, Settings, Value};
 use crate::setup::{Setup, Software};
 use crate::units::GB;
 
@@ -121,20 +121,20 @@ pub fn machines(text: &str, chooser: &Chooser, choose: &dyn Fn(Value) -> Changes
         let (name, detail) = (times + &names.join(" + "), figures.join(" + "));
         Entry { name, detail, changes, group, is_chosen, is_unconfirmed, ..Entry::default() }
     };
-    // A name that the link would refuse, such as one with too many cards, is not offered.
-    let is_readable = |named: &NamedMachine| {
-        let is_plain = named.devices.len() == 1 && named.gpus.or(named.vram).is_none();
-        is_plain || Named::read(Key::Device, text.trim()).is_ok()
-    };
-    let named = names::machine(text).ok().filter(is_readable);
+    let named = Named::read(Key::Device, text.trim()).ok();
     let all = &Catalog::named().devices;
     let others = listed(text, all, order::devices(), names::devices_like, None).into_iter();
-    let is_named = |device| named.as_ref().is_some_and(|named| named.devices == [device]);
+    let is_named = |device| named.as_ref().is_some_and(|named| named.value == Value::from(device));
     let others = others.filter(|(_, device)| !is_named(*device)).map(|(group, device)| {
         let vram = asked.memory_gb.filter(|gb| device.memory_gb.contains(gb));
         entry(group, vec![device], vram, asked.gpus)
     });
-    let first = named.clone().map(|named| entry(NAMED, named.devices, named.vram, named.gpus));
+    let first = named.clone().and_then(|Named { value, brought, .. }| {
+        let Value::Devices(devices) = value else { return None };
+        let said = Settings::default().changed(&brought);
+        let entry = entry(NAMED, devices, said.number(Key::Vram), said.number(Key::Gpus));
+        Some(Entry { changes: entry.changes.clone().then(&brought), ..entry })
+    });
     first.into_iter().chain(others).collect()
 }
 

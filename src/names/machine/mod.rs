@@ -22,6 +22,8 @@ pub struct NamedMachine {
     pub vram: Option<f64>,
     /// How many there are of the one device, if more than one.
     pub gpus: Option<f64>,
+    /// How many of those one machine has, where the name is that of a server or an instance.
+    pub gpus_a_machine: Option<f64>,
     /// What was assumed, as the rest of a sentence that starts with the name.
     pub remark: Option<String>,
 }
@@ -95,6 +97,7 @@ fn exactly(text: &str) -> Option<NamedMachine> {
         devices: vec![device],
         vram: None,
         gpus: None,
+        gpus_a_machine: None,
         remark: is_guess.then(|| taken_for(device)),
     })
 }
@@ -115,7 +118,7 @@ fn mixed(mut each: Vec<NamedMachine>) -> NamedMachine {
             crate::print::list(&devices.iter().map(title).collect::<Vec<_>>())
         )
     });
-    NamedMachine { devices, vram: None, gpus: None, remark }
+    NamedMachine { devices, vram: None, gpus: None, gpus_a_machine: None, remark }
 }
 
 fn one(text: &str) -> Found {
@@ -127,7 +130,7 @@ fn one(text: &str) -> Found {
     if said.count.is_some() && said.name.ends_with("0s") && index::matches(&said).is_empty() {
         said.name.pop();
     }
-    let mut assumes = None;
+    let (mut assumes, mut gpus_a_machine) = (None, None);
     let candidates = match product::contents(&said.name) {
         Some(product::Contents { product, devices, gpus: Some(gpus) }) if !devices.is_empty() => {
             said.memory_gb = said.memory_gb.or(product.vram);
@@ -135,6 +138,7 @@ fn one(text: &str) -> Found {
                 return Err(Miss::among(devices));
             }
             said.count = Some(said.count.unwrap_or(1.0) * gpus);
+            gpus_a_machine = (gpus > 1.0).then_some(gpus);
             assumes = product.assumes.as_ref();
             devices.into_iter().map(|device| (0, device)).collect()
         }
@@ -164,7 +168,7 @@ fn one(text: &str) -> Found {
         }
         _ => (devices.len() > 1).then(|| taken_for(device)),
     };
-    Ok(NamedMachine { devices: vec![device], vram, gpus, remark })
+    Ok(NamedMachine { devices: vec![device], vram, gpus, gpus_a_machine, remark })
 }
 
 /// "Mac Studio 512 GB" names no chip, but few of them have that memory.
@@ -179,7 +183,13 @@ fn by_keyword(said: &Said) -> Option<Found> {
     Some(match devices[..] {
         [] => return None,
         [device] if device.class.is_card() => return None,
-        [device] => Ok(NamedMachine { devices, vram, gpus, remark: Some(taken_for(device)) }),
+        [device] => Ok(NamedMachine {
+            devices,
+            vram,
+            gpus,
+            gpus_a_machine: None,
+            remark: Some(taken_for(device)),
+        }),
         _ => Err(Miss::among(devices)),
     })
 }
