@@ -245,7 +245,7 @@ fn a_design_is_read_and_survives_a_link() {
     let model = read(&json!({
         "model_type": "glm4_moe", "n_routed_experts": 8, "num_experts_per_tok": 2,
         "moe_intermediate_size": 1408, "first_k_dense_replace": 3, "num_nextn_predict_layers": 1,
-        "vision_config": { "hidden_size": 1000, "depth": 10, "intermediate_size": 3000 },
+        "vision_config": { "hidden_size": 1000, "depth": "10", "intermediate_size": 3000 },
     }))
     .unwrap();
     let design = &model.shape.design;

@@ -1,6 +1,6 @@
 //! The size of a vision tower, which some runtimes load beside the text model.
 
-use super::keys::Keys;
+use super::keys::{Keys, whole};
 
 /// The towers whose networks have a gate, though their activation does not show it.
 const GATED: [&str; 1] = ["gemma4_vision"];
@@ -10,7 +10,7 @@ const GATED: [&str; 1] = ["gemma4_vision"];
 pub fn params(keys: Keys) -> Option<f64> {
     let tower = keys.get("vision_config")?;
     let size = |names: &[&str]| {
-        let count = names.iter().find_map(|name| tower[name].as_f64());
+        let count = names.iter().find_map(|name| whole(name, &tower[name]).ok());
         count.filter(|count| (1.0..=1e5).contains(count))
     };
     let hidden = size(&["embed_dim", "hidden_size", "vt_hidden_size"])?;
