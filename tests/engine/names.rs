@@ -103,6 +103,13 @@ fn every_preset_is_found_by_its_own_names() {
             assert_eq!(names::model(name).ok().map(|it| &it.model.id), Some(&model.id), "{name}");
         }
     }
+    // Release 1.0 took an id with any punctuation, or none.
+    for model in catalog.models.iter().filter(|model| model.id != "gemma-3-1b") {
+        for mark in ["", "_", " "] {
+            let name = model.id.replace(['-', '.'], mark);
+            assert_eq!(names::model(&name).ok().map(|it| &it.model.id), Some(&model.id), "{name}");
+        }
+    }
     for device in &catalog.devices {
         for name in device.names() {
             assert_eq!(

@@ -166,7 +166,8 @@ fn no_choice(market: &Market) -> Verdict {
     match whole.first().copied().or_else(|| market.nearest(&|_| true)) {
         Some(trial) if trial.meets() && trial.offloads() => (
             "It would need system RAM beside the card.".into(),
-            "Give your RAM, and a price for any card that has none, to get a recommendation.".into(),
+            "Give your RAM, and a price for any card that has none, to get a recommendation."
+                .into(),
         ),
         Some(trial) if trial.meets() => (
             format!("{} would do.", trial.machine_name()),

@@ -4,7 +4,7 @@ mod address;
 mod index;
 mod parts;
 
-use super::{Lexicon, MAX_NAME_BYTES, Miss, is_in, quant};
+use super::{Lexicon, MAX_NAME_BYTES, Miss, is_in, pattern, quant};
 use crate::catalog::{self, Catalog, Model, Quant, by_id};
 use address::Address;
 use index::{Entry, Mention};
@@ -83,11 +83,19 @@ fn named(name: &str, address: &Address) -> Result<NamedModel, Miss<Model>> {
     let catalog = Catalog::named();
     let taken = quant::take(name, address.is_mlx);
     let words: Vec<&str> = taken.rest.iter().map(String::as_str).collect();
-    let (model, mut remark) = by_parts(&words, address.is_formal).or_else(|miss| {
-        // Punctuation may be left out altogether, as in `qwen332b`.
-        let squeezed = catalog::find(&catalog.models, &words.join(" ")).ok_or(miss)?;
-        Ok((squeezed, Some(format!("is taken to be {}", squeezed.name))))
-    })?;
+    // A preset's name may lose its punctuation, as in `qwen332b`, but `gemma31b` has a size.
+    let name = words.join(" ");
+    let is_family_and_size = pattern!(r"^[a-z]+\d+b$").is_match(&name);
+    let (model, mut remark) =
+        match (by_parts(&words, address.is_formal), catalog::find(&catalog.models, &name)) {
+            (Ok(found), squeezed)
+                if is_family_and_size || squeezed.is_none_or(|it| it == found.0) =>
+            {
+                found
+            }
+            (_, Some(squeezed)) => (squeezed, Some(format!("is taken to be {}", squeezed.name))),
+            (found, None) => found?,
+        };
     if address.tag.as_ref().is_some_and(|tag| tag.is_latest) {
         let size = format!("is taken to be Ollama’s default tag, with the shape of {}", model.name);
         remark = Some(size);
