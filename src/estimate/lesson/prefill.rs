@@ -102,7 +102,7 @@ fn first_token(sheet: &mut Sheet, speed: Term, phase: Phase) -> Option<()> {
         sum = sum * Term::rounded(wait / alone, &[("", 1.0)], 3).called("for the queue");
         why = "The batch’s prompts wait for each other. This is the mean wait.";
     } else if wait - alone > wait * SLIGHT {
-        sum = sum + Term::rounded(wait - alone, TIME, 2).called("start");
+        sum = sum + Term::rounded(wait - alone, TIME, 3).called("start");
     }
     sheet.sum(sum, TIME, 3);
     sheet.end_step("First token", why);
