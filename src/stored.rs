@@ -4,6 +4,8 @@ use serde::Serialize;
 
 /// The key of the setup that was last edited.
 pub const LAST: &str = "tokenpace.last";
+/// The key of the machine that was last chosen under "What can I run?".
+pub const MACHINE: &str = "tokenpace.machine";
 /// What precedes a saved setup's name. With a key each, one tab cannot undo another's save.
 pub const SAVED: &str = "tokenpace.saved.";
 

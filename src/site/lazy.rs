@@ -53,7 +53,9 @@ on_demand! {
     evidence: nearby_runs = views::nearby_runs, by load_nearby_runs;
     imports: own_model = form::own_model, by load_own_model;
     imports: check = form::check, by load_check;
-    extras: find = views::find, by load_find;
+    finder: models = views::models, by load_models;
+    finder: hardware = views::hardware, by load_hardware;
+    finder: quants = views::quants, by load_quants;
     extras: sharing = share::content, by load_sharing;
     sources: sources = form::sources, by load_sources;
     sources: command = answer::command, by load_command;
@@ -61,6 +63,7 @@ on_demand! {
     extras: terms = answer::terms, by load_terms;
     extras: turns = answer::turns, by load_turns;
     extras: costs = answer::costs, by load_costs;
+    extras: all_costs = answer::all_costs, by load_all_costs;
     extras: player = answer::player, by load_player;
 }
 

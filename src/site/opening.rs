@@ -7,14 +7,19 @@ use tokenpace::scenario::{Embed, Key, Reading, View};
 use crate::markup::{tag, text};
 use crate::{address, headline, storage};
 
-/// The link that the page opens on: its own or, where that names no setup, with the visitor's last.
+/// The link that the page opens on: its own or, where that names no setup, with the visitor's last
+/// or their own machine.
 /// The error says why the last could not be read.
 pub fn link(own: &Reading) -> Result<String, String> {
     let (scenario, query) = (&own.scenario, address::query());
     let names_no_setup = own.problems.is_empty()
         && scenario.others.is_empty()
         && scenario.first.iter().all(|(key, _)| key.is_of_the_page() && *key != Key::Embed);
-    let last = if names_no_setup { storage::last()? } else { None };
+    let last = match scenario.first.view() {
+        _ if !names_no_setup => None,
+        View::Models if let Ok(machine @ Some(_)) = storage::machine() => machine,
+        _ => storage::last()?,
+    };
     Ok(last.map_or_else(|| format!("?{query}"), |last| format!("?{last}&{query}")))
 }
 

@@ -12,7 +12,6 @@ use crate::widgets::{
 use crate::{address, answer, form, lazy, share, views};
 
 const TABS: [View; 4] = [View::Calculator, View::Models, View::Find, View::Guide];
-const SEARCHES: &[View] = &[View::Find, View::Models, View::Quants];
 
 pub fn page() -> Part {
     let app = app();
@@ -20,11 +19,16 @@ pub fn page() -> Part {
     let with_form = move || {
         let results = when(is(&[View::Calculator]), answer::answer);
         let below = when(is(&[View::Calculator]), answer::details);
-        group("columns", vec![results, form::form(), below, when(is(SEARCHES), lazy::find)])
+        group(
+            "columns",
+            vec![results, form::form(), below, when(is(&[View::Quants]), lazy::quants)],
+        )
     };
     let content = vec![
         messages(),
-        when(is(&[View::Calculator, View::Find, View::Models, View::Quants]), with_form),
+        when(is(&[View::Calculator, View::Quants]), with_form),
+        when(is(&[View::Models]), lazy::models),
+        when(is(&[View::Find]), lazy::hardware),
         when(is(&[View::Accuracy]), lazy::accuracy),
         when(is(&[View::Guide]), || views::article("guide.html")),
         when(is(&[View::Method]), || views::article("method.html")),

@@ -3,7 +3,7 @@
 use gloo_storage::{LocalStorage, Storage};
 use leptos::prelude::window;
 use tokenpace::scenario::Scenario;
-use tokenpace::stored::{LAST, Record, SAVED};
+use tokenpace::stored::{LAST, MACHINE, Record, SAVED};
 
 /// A name, and its query or what is wrong with it.
 pub type Saved = (String, Result<String, &'static str>);
@@ -15,20 +15,28 @@ const FULL: &str =
 
 /// The setup that was last edited. Blocked storage simply has none.
 pub fn last() -> Result<Option<String>, String> {
-    let text = reachable().ok().and_then(|storage| storage.get_item(LAST).ok()?);
-    let read = text.map(|text| Record::read(&text)).transpose();
-    read.map_err(|fault| format!("The setup from your last visit {fault}. It is left as it is; remove it under Share to be remembered again."))
+    read(LAST).map_err(|fault| format!("The setup from your last visit {fault}. It is left as it is; remove it under Share to be remembered again."))
 }
 
-/// Remembering is a courtesy that nobody asked for, so it fails without a word.
 pub fn remember(scenario: &Scenario) {
-    if reachable().is_ok() && last().is_ok() {
-        let _ = LocalStorage::set(LAST, Record::new(scenario.without_page_keys().query()));
-    }
+    keep(LAST, scenario.without_page_keys().query());
 }
 
 pub fn forget_last() {
     remove_key(LAST);
+}
+
+/// The keys of the visitor's own machine, or what is wrong with them.
+pub fn machine() -> Result<Option<String>, &'static str> {
+    read(MACHINE)
+}
+
+pub fn remember_machine(query: String) {
+    keep(MACHINE, query);
+}
+
+pub fn forget_machine() {
+    remove_key(MACHINE);
 }
 
 pub fn saved() -> Result<Vec<Saved>, String> {
@@ -58,6 +66,18 @@ pub fn save(name: &str, scenario: &Scenario) -> Result<(), String> {
 
 pub fn remove(name: &str) {
     remove_key(&format!("{SAVED}{name}"));
+}
+
+fn read(key: &str) -> Result<Option<String>, &'static str> {
+    let text = reachable().ok().and_then(|storage| storage.get_item(key).ok()?);
+    text.map(|text| Record::read(&text)).transpose()
+}
+
+/// Remembering is a courtesy that nobody asked for, so it fails without a word.
+fn keep(key: &str, query: String) {
+    if reachable().is_ok() && read(key).is_ok() {
+        let _ = LocalStorage::set(key, Record::new(query));
+    }
 }
 
 fn remove_key(key: &str) {

@@ -16,9 +16,13 @@ test("the buyer compares three machines in at most eight interactions, on the fi
 
   await expect(page.locator(".racer")).toHaveText([/RTX 3090.*Fits/, /M4 Max.*64 GB.*Fits/, /Strix Halo.*Fits/]);
   await expect(page.locator(".verdict")).toContainText("RTX 3090 finishes first");
+  await expect(page.locator(".because")).toContainText(/RTX 3090 prefills [\d.]+× as fast.*; M4 Max.* holds a chat/);
+  const costs = page.locator("#costs tbody tr");
+  await expect(costs).toHaveText([/RTX 3090.*\$1,700.*card alone/, /M4 Max.*\$2,699.*launch price/, /Strix Halo.*\$3,599/]);
+  await expect(costs.last()).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => scrollY)).toBe(0);
   for (const row of await page.locator(".racer").all()) await expect(row).toBeInViewport({ ratio: 1 });
-  await expect(page).toHaveURL(/prompt=32k.*b.device=m4-max-40c&b.vram=64.*c.device=strix-halo-395/);
+  await expect(page).toHaveURL(/turns=12.*b.device=m4-max-40c&b.vram=64.*c.device=strix-halo-395/);
 });
 
 test("each setup of a comparison is edited on its own, and the work for all", async ({ page, site }) => {
@@ -82,25 +86,12 @@ test("a setup that cannot do the work does not play", async ({ page, site }) => 
   await expect(page.locator(".stream").first()).toHaveText("");
 });
 
-test("a found machine opens in the calculator or joins the comparison", async ({ page, site }) => {
-  await site.open("model=gpt-oss-120b");
-  await page.getByRole("link", { name: "Find hardware" }).click();
-  await field(page, "vendor").selectOption("amd");
-  await field(page, "mindecode").fill("30");
-  await press(page, "Strix Halo 395 96 GB");
-  await expect(field(page, "vram")).toHaveValue("96");
-  await expect(figure(page, "fits")).toHaveText("Fits");
-
-  await page.goBack();
-  await press(page, "Compare");
-  await expect(page.locator(".racer")).toHaveCount(2);
-});
-
-test("models and quants are listed for a machine", async ({ page, site }) => {
-  await site.open("view=models&device=rtx-3060-12gb&model=llama-3.1-8b");
-  await expect(page.locator("#matches")).toContainText("gpt-oss 20B");
-  await press(page, "Quants of this model");
-  await expect(page.locator("#quants tr", { hasText: "BF16" })).toContainText("Too big");
+test("a double click on Remove takes one setup, and Undo brings it back", async ({ page, site }) => {
+  await site.open("device=rtx-3090&b.device=rtx-4090&c.device=rtx-5090");
+  await page.getByRole("button", { name: "Remove A" }).dblclick();
+  await expect(page.locator(".racer")).toHaveText([/RTX 4090/, /RTX 5090/]);
+  await press(page, "Undo");
+  await expect(page.locator(".racer")).toHaveText([/RTX 3090/, /RTX 4090/, /RTX 5090/]);
 });
 
 test("costs, flags and tables can be taken away", async ({ page, context, site }) => {

@@ -64,10 +64,15 @@ pub fn crossover(setup: &Setup) -> Option<f64> {
     })
 }
 
+/// The place among rising `xs` that is nearest to `x` on a logarithmic axis.
+pub fn nearest(xs: &[f64], x: f64) -> usize {
+    xs.windows(2).take_while(|pair| pair[0] * pair[1] < x * x).count()
+}
+
 impl Chart {
     /// The place in `xs` that is nearest to `x`.
     pub fn nearest(&self, x: f64) -> usize {
-        self.xs.windows(2).take_while(|pair| pair[0] * pair[1] < x * x).count()
+        nearest(&self.xs, x)
     }
 
     /// Every line's value at one of the `xs`.

@@ -63,12 +63,12 @@ impl Search {
         let chosen = CARRIED.into_iter().fold(Changes::of(Key::Device, device), carry);
         let allowed = |gb: f64| gb <= self.max_memory_gb;
         let sizes = device.memory_gb.iter().copied().filter(|gb| allowed(*gb));
-        let sized = |gb: f64| chosen.clone().and(Key::Vram, gb);
-        let Some(alone) = self.best(sizes.clone().map(sized)) else { return Vec::new() };
+        let with_memory = |gb: f64| chosen.clone().and(Key::Vram, gb);
+        let Some(alone) = self.best(sizes.clone().map(with_memory)) else { return Vec::new() };
         if alone.meets() {
             // Where the smallest size that would do has no price, a larger one may.
             let is_priced = |gb: &f64| Product::new(device, *gb).is_priced_today(&self.settings);
-            let priced = self.best(sizes.filter(is_priced).map(sized));
+            let priced = self.best(sizes.filter(is_priced).map(with_memory));
             let larger = priced.filter(|it| it.meets() && it.changes != alone.changes);
             return [alone].into_iter().chain(larger).collect();
         }

@@ -69,6 +69,7 @@ impl Finding {
                 titled("Machines that nearly do", market.near_misses()),
             ],
             offers: offers(&market),
+            budget: market.budget,
         }
     }
 

@@ -49,7 +49,7 @@ impl Guess {
     }
 }
 
-/// The product in "ANGLE (NVIDIA, NVIDIA GeForce RTX 3090 (0x00002204) Direct3D11 …, D3D11)".
+/// The product in `ANGLE (NVIDIA, NVIDIA GeForce RTX 3090 (0x00002204) Direct3D11 …, D3D11)`.
 fn product(renderer: &str) -> String {
     let mut name = renderer.replace("(R)", "").replace("(TM)", "").replace("(tm)", "");
     if let Some(wrapped) = name.strip_prefix("ANGLE (") {

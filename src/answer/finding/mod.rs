@@ -32,6 +32,7 @@ pub struct Finding {
     pub tables: Vec<Table>,
     /// The priced machines that would do, the cheapest first.
     pub offers: Vec<Offer>,
+    pub budget: Option<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

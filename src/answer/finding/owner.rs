@@ -101,7 +101,7 @@ impl Finding {
                 titled("Models that meet your targets", found.matches),
                 titled("Models that nearly do", found.near_misses),
             ],
-            offers: Vec::new(),
+            ..Self::default()
         }
     }
 }

@@ -56,6 +56,7 @@ fn sections() -> Part {
     group(
         "details",
         vec![
+            when(move || app.is_comparing(), lazy::all_costs),
             group("", vec![about, working()]),
             chart::chart(),
             wide(bandwidths),

@@ -7,7 +7,9 @@ use tokenpace::scenario::Key;
 
 use crate::form;
 use crate::state::app;
-use crate::widgets::{Derived, Part, code, copy_button, live, paragraph, several, table, when};
+use crate::widgets::{
+    Derived, Part, code, copy_button, live, paragraph, section, several, table, when,
+};
 
 pub fn turns() -> Part {
     let sampling = |it: &SetupAnswer| {
@@ -44,6 +46,15 @@ pub fn costs() -> Part {
         }),
         table(&[], move || app.later(SetupAnswer::cost_table)),
     ])
+}
+
+pub fn all_costs() -> Part {
+    const LEAD: &str = "Under “Cost”, below, give your own price for the setup that you are editing, and those of electricity and an API.";
+    section(
+        "costs",
+        "Cost side by side",
+        vec![paragraph("lead", LEAD), table(&[], || app().settled().costs())],
+    )
 }
 
 pub fn command() -> Part {

@@ -21,7 +21,7 @@ use crate::widgets::{
 use crate::{browser, headline};
 pub use bandwidths::bandwidths;
 pub use details::details;
-pub use extras::{command, costs, turns};
+pub use extras::{all_costs, command, costs, turns};
 pub use memory::memory;
 pub use play::player;
 pub use remarks::obstacles;

@@ -1,13 +1,15 @@
 //! The charts: curves with a read-out, and the scatter of predicted against measured.
 
 mod canvas;
+mod offers;
 mod plot;
 
 use std::rc::Rc;
 
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::prelude::*;
-use tokenpace::advise::charts::{Chart, Hue, Line};
+use tokenpace::advise::Table;
+use tokenpace::advise::charts::{self, Chart, Hue, Line};
 use tokenpace::advise::compare::LETTERS;
 use tokenpace::scenario::{Axis, Changes, Choice, Key};
 use tokenpace::table::Cell;
@@ -18,10 +20,28 @@ use crate::widgets::{
     showing, status, table, when,
 };
 use canvas::Surface;
+pub use offers::offers;
 use plot::{Axes, Ink, Plot};
 
 /// More bands than this would hide each other.
 const MOST_BANDS: usize = 4;
+
+/// What a chart must say of itself to get a read-out, a table and a picture to save.
+trait Plotted: PartialEq + Send + Sync + 'static {
+    fn title(&self) -> &'static str;
+    fn axes(&self) -> Axes;
+    /// The places that can be pointed at, from left to right.
+    fn xs(&self) -> Vec<f64>;
+    /// The place that is read out while nothing is pointed at.
+    fn resting(&self) -> Option<usize>;
+    fn read_out(&self, place: usize) -> String;
+    fn table(&self) -> Table;
+    fn draw(&self, plot: &mut Plot, place: Option<usize>);
+    /// A sentence to stand under it.
+    fn remark(&self) -> &str {
+        Default::default()
+    }
+}
 
 pub fn chart() -> Part {
     let app = app();
@@ -44,7 +64,7 @@ pub fn chart() -> Part {
     });
     let is_empty = move || chart.get().lines.is_empty();
     let drawn = several(vec![
-        when(move || !is_empty(), move || curves(chart)),
+        when(move || !is_empty(), move || explorable(chart)),
         when(is_empty, || {
             paragraph("lead", "There is no curve, as this setup runs at no such value.")
         }),
@@ -81,15 +101,15 @@ pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> Part {
     )
 }
 
-fn curves(chart: Derived<Chart>) -> Part {
+fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
     let cursor = RwSignal::new(None::<usize>);
-    let pointed = move || cursor.get().filter(|place| *place < chart.get().xs.len());
-    let place = move || pointed().or(chart.get().current);
+    let pointed = move || cursor.get().filter(|place| *place < chart.get().xs().len());
+    let place = move || pointed().or(chart.get().resting());
     let description = "Chart. Arrow keys read out its values, and a table of them follows.";
-    let surface = Surface::new(description, Rc::new(move |plot| draw(plot, &chart.get(), place())));
+    let surface = Surface::new(description, Rc::new(move |plot| chart.get().draw(plot, place())));
     let point = move |event: PointerEvent| {
-        let x = surface.x_at(f64::from(event.offset_x()), &axes(&chart.get()));
-        cursor.set(Some(chart.get().nearest(x)));
+        let x = surface.x_at(f64::from(event.offset_x()), &chart.get().axes());
+        cursor.set(Some(charts::nearest(&chart.get().xs(), x)));
     };
     // A finger leaves as soon as it lifts, and what it pointed at should stay to be read.
     let leave = move |event: PointerEvent| {
@@ -98,7 +118,7 @@ fn curves(chart: Derived<Chart>) -> Part {
         }
     };
     let press = move |event: KeyboardEvent| {
-        let (here, last) = (place().unwrap_or(0), chart.get().xs.len() - 1);
+        let (here, last) = (place().unwrap_or(0), chart.get().xs().len() - 1);
         cursor.set(Some(match event.key().as_str() {
             "ArrowLeft" => here.saturating_sub(1),
             "ArrowRight" => last.min(here + 1),
@@ -110,7 +130,7 @@ fn curves(chart: Derived<Chart>) -> Part {
         <div
             tabindex="0"
             role="group"
-            aria-label=move || chart.get().title
+            aria-label=move || chart.get().title()
             on:pointerdown=point
             on:pointermove=point
             on:pointerleave=leave
@@ -130,55 +150,77 @@ fn curves(chart: Derived<Chart>) -> Part {
             live(move || paragraph("read-out", &read_out(place()))),
             // Only what the visitor points at is spoken, and not every change of the setup.
             group("unseen", vec![status(live_text(move || read_out(pointed())))]),
-            live(move || {
-                paragraph(
-                    "read-out",
-                    chart.get().crossover.as_ref().map_or("", |(_, sentence)| sentence),
-                )
-            }),
+            live(move || paragraph("read-out", chart.get().remark())),
             group(
                 "tools",
                 vec![
                     fold("As a table", move || table(&[], move || chart.get().table())),
-                    surface.save_button(move || chart.get().title),
+                    surface.save_button(move || chart.get().title()),
                 ],
             ),
         ],
     )
 }
 
-fn axes(chart: &Chart) -> Axes {
-    let ends = chart.lines.iter().flat_map(|line| &line.band).flat_map(|(low, high)| [*low, *high]);
-    let x = (chart.xs[0], chart.xs[chart.xs.len() - 1]);
-    Axes { x, y: plot::span_of(ends), x_label: chart.x_label, y_label: chart.y_label }
-}
+impl Plotted for Chart {
+    fn title(&self) -> &'static str {
+        self.title
+    }
 
-fn draw(plot: &mut Plot, chart: &Chart, place: Option<usize>) {
-    if chart.lines.is_empty() {
-        return;
+    fn axes(&self) -> Axes {
+        let ends =
+            self.lines.iter().flat_map(|line| &line.band).flat_map(|(low, high)| [*low, *high]);
+        let x = (self.xs[0], self.xs[self.xs.len() - 1]);
+        Axes { x, y: plot::span_of(ends), x_label: self.x_label, y_label: self.y_label }
     }
-    plot.axes(&axes(chart));
-    let last = chart.lines.iter().map(|line| chart.xs[line.ys.len() - 1]).fold(0.0, f64::max);
-    plot.shade_from(last);
-    for (row, (x, label)) in chart.ends.iter().enumerate() {
-        plot.limit(*x, label, row);
+
+    fn xs(&self) -> Vec<f64> {
+        self.xs.clone()
     }
-    if let Some(place) = place {
-        plot.upright(chart.xs[place], if Some(place) == chart.current { "yours" } else { "" });
+
+    fn resting(&self) -> Option<usize> {
+        self.current
     }
-    if chart.lines.len() <= MOST_BANDS {
-        chart.lines.iter().for_each(|line| plot.band(&chart.xs, &line.band, line.hue.into()));
+
+    fn read_out(&self, place: usize) -> String {
+        Self::read_out(self, place)
     }
-    for line in &chart.lines {
-        let points: Vec<(f64, f64)> =
-            chart.xs.iter().copied().zip(line.ys.iter().copied()).collect();
-        plot.line(&points, line.hue.into(), line.pattern);
+
+    fn table(&self) -> Table {
+        Self::table(self)
     }
-    // Each line is named where the reader is looking, or else at its end.
-    let label = |line: &Line| {
-        let at = place.unwrap_or(usize::MAX).min(line.ys.len() - 1);
-        let value = chart.value(line, at).map(Cell::text).unwrap_or_default();
-        ((chart.xs[at], line.ys[at]), format!("{} {value}", line.label), line.hue.into())
-    };
-    plot.labelled_dots(chart.lines.iter().map(label).collect());
+
+    fn remark(&self) -> &str {
+        self.crossover.as_ref().map_or("", |(_, sentence)| sentence)
+    }
+
+    fn draw(&self, plot: &mut Plot, place: Option<usize>) {
+        if self.lines.is_empty() {
+            return;
+        }
+        plot.axes(&self.axes());
+        let last = self.lines.iter().map(|line| self.xs[line.ys.len() - 1]).fold(0.0, f64::max);
+        plot.shade_from(last);
+        for (row, (x, label)) in self.ends.iter().enumerate() {
+            plot.limit(*x, label, row);
+        }
+        if let Some(place) = place {
+            plot.upright(self.xs[place], if Some(place) == self.current { "yours" } else { "" });
+        }
+        if self.lines.len() <= MOST_BANDS {
+            self.lines.iter().for_each(|line| plot.band(&self.xs, &line.band, line.hue.into()));
+        }
+        for line in &self.lines {
+            let points: Vec<(f64, f64)> =
+                self.xs.iter().copied().zip(line.ys.iter().copied()).collect();
+            plot.line(&points, line.hue.into(), line.pattern);
+        }
+        // Each line is named where the reader is looking, or else at its end.
+        let label = |line: &Line| {
+            let at = place.unwrap_or(usize::MAX).min(line.ys.len() - 1);
+            let value = self.value(line, at).map(Cell::text).unwrap_or_default();
+            ((self.xs[at], line.ys[at]), format!("{} {value}", line.label), line.hue.into())
+        };
+        plot.labelled_dots(self.lines.iter().map(label).collect());
+    }
 }

@@ -180,6 +180,21 @@ impl Plot {
         }
     }
 
+    /// Dots along a rising line, each named above its left unless an earlier name is in the way.
+    pub fn peaks(&self, dots: &[Dot]) {
+        for (point, _, ink) in dots.iter().rev() {
+            self.circle(*point, 4.5, self.colours[*ink as usize].to_rgba());
+        }
+        let mut taken: Vec<f64> = Vec::new();
+        for (point, label, ink) in dots {
+            let (x, y) = self.place(*point);
+            if taken.iter().all(|other| (y - other).abs() >= LINE_HEIGHT) {
+                self.text_beside(label, (x, y - 10.0), true, *ink);
+                taken.push(y);
+            }
+        }
+    }
+
     pub fn speck(&self, point: (f64, f64), ink: Ink) {
         self.circle(point, 2.5, self.colours[ink as usize].mix(0.5));
     }

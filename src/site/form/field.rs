@@ -182,7 +182,8 @@ fn if_empty(key: Key) -> &'static str {
         Key::Ctx => "as needed",
         Key::Bandwidths => "100, 400, 1000",
         Key::Build => "current",
-        Key::MaxWait | Key::MaxMemory => "any",
+        Key::MaxWait | Key::MaxMemory | Key::MinContext | Key::Like | Key::Budget => "any",
+        Key::Pc => "not counted",
         _ => "",
     }
 }

@@ -49,7 +49,16 @@ fn machine(app: App) -> Part {
             fields("fields numbers", &[Key::Gpus, Key::Bandwidth, Key::Tflops, Key::Vram]);
         several(vec![numbers, memory_sizes(app)])
     };
+    let what_else = move || {
+        app.choose(&Changes::of(Key::View, View::Models));
+        window().scroll_to_with_x_and_y(0.0, 0.0);
+    };
     let parts = vec![
+        if app.is_embedded {
+            nothing()
+        } else {
+            button("quiet what-else", "What can it run?", what_else)
+        },
         fields("fields choices", &[Key::Device, Key::Runtime]),
         when(has_machine, numbers),
         // Where the speeds are all that a setup has, they must not be hidden in a fold.
@@ -96,7 +105,7 @@ fn tabs(app: App) -> Part {
     )
 }
 
-fn memory_sizes(app: App) -> Part {
+pub fn memory_sizes(app: App) -> Part {
     let sold_in = |it: &SetupAnswer| {
         let sizes = &it.setup().machine.as_ref()?.only_card()?.preset?.memory_gb;
         (sizes.len() > 1).then(|| (sizes, it.settings().number(Key::Vram)))
@@ -114,7 +123,7 @@ fn memory_sizes(app: App) -> Part {
     )
 }
 
-fn workloads(app: App) -> Part {
+pub fn workloads(app: App) -> Part {
     let current =
         move || presets::workload_of(app.settled().first().settings()).map(|workload| &workload.id);
     showing(current, move |current| {

@@ -257,7 +257,8 @@ impl State {
         if is_of_a_setup || has_its_own { selected } else { 0 }
     }
 
-    fn open(&self, scenario: &Scenario) {
+    /// Replaces every setup.
+    pub fn open(&self, scenario: &Scenario) {
         if self.go_to(scenario) {
             self.select(0);
             self.drafts.set(Vec::new());

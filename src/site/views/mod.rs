@@ -9,7 +9,7 @@ use crate::browser::fetch;
 use crate::lazy::once_loaded;
 use crate::widgets::{IntoPart, Part};
 pub use accuracy::{accuracy, nearby_runs};
-pub use find::find;
+pub use find::{hardware, models, quants};
 
 /// One of the site's own files, which hold nobody else's text.
 pub fn article(file: &'static str) -> Part {

@@ -16,7 +16,7 @@ use leptos::prelude::*;
 pub use copy::{copy_button, selected_text};
 pub use derived::Derived;
 pub use part::{IntoPart, Part};
-pub use table::{Action, barred_table, table};
+pub use table::{Action, barred_table, list, table};
 
 type Render = Arc<dyn Fn() -> Part + Send + Sync>;
 

@@ -21,7 +21,16 @@ pub fn table(
     actions: &'static [Action],
     source: impl Fn() -> Table + Send + Sync + 'static,
 ) -> Part {
-    boxed(actions, None, Box::new(source))
+    list(actions, RwSignal::new(ROWS_AT_FIRST), source)
+}
+
+/// The same, for a caller that keeps the number of rows that are shown.
+pub fn list(
+    actions: &'static [Action],
+    shown: RwSignal<usize>,
+    source: impl Fn() -> Table + Send + Sync + 'static,
+) -> Part {
+    boxed(actions, None, shown, Box::new(source))
 }
 
 /// The same, with the numbers of one column as bars too.
@@ -30,7 +39,7 @@ pub fn barred_table(
     column: usize,
     source: impl Fn() -> Table + Send + Sync + 'static,
 ) -> Part {
-    boxed(actions, Some(column), Box::new(source))
+    boxed(actions, Some(column), RwSignal::new(ROWS_AT_FIRST), Box::new(source))
 }
 
 /// How the rows of one table are laid out.
@@ -45,10 +54,10 @@ struct Layout {
 fn boxed(
     actions: &'static [Action],
     barred: Option<usize>,
+    shown: RwSignal<usize>,
     source: Box<dyn Fn() -> Table + Send + Sync>,
 ) -> Part {
     let table = Derived::new(source);
-    let shown = RwSignal::new(ROWS_AT_FIRST);
     let hidden = move || table.get().rows.len().saturating_sub(shown.get());
     let grid = live(move || grid(&table.get(), shown.get(), actions, barred));
     let more = live(move || match hidden() {

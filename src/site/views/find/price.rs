@@ -1,0 +1,86 @@
+//! Where a machine's price comes from, and a box for the visitor's own.
+
+use std::sync::LazyLock;
+
+use leptos::ev::{self, SubmitEvent};
+use leptos::prelude::*;
+use tokenpace::advise::prices::Product;
+use tokenpace::scenario::{Changes, Key, Value};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlDialogElement;
+
+use crate::browser;
+use crate::state::{App, app};
+use crate::widgets::{
+    Action, IntoPart, Part, button, effect, group, live, nothing, paragraph, several, status,
+    table, text_box,
+};
+
+pub const EDIT: Action = ("Price", edit);
+
+static EDITED: LazyLock<ArcRwSignal<Option<Product>>> = LazyLock::new(ArcRwSignal::default);
+
+fn edit(app: App, row: &Changes) {
+    EDITED.set(Product::of_row(app.peek().first().settings(), row));
+}
+
+pub fn dialog() -> Part {
+    on_cleanup(|| EDITED.set(None));
+    let content = live(|| EDITED.get().map_or_else(nothing, |product| untrack(|| editor(product))));
+    view! { <dialog id="price" aria-labelledby="price-title" on:close=|_: ev::Event| EDITED.set(None)>{content}</dialog> }
+        .into_part()
+}
+
+fn editor(product: Product) -> Part {
+    let settings = || app().peek().first().settings().clone();
+    let own = product.own_price(&settings());
+    let text = RwSignal::new(own.map(|usd| usd.to_string()).unwrap_or_default());
+    let problem = RwSignal::new(String::new());
+    let set = move |usd| {
+        close();
+        app().choose(&product.pricing(&settings(), usd));
+    };
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        match Value::read_unnamed(Key::Price, &text.get()) {
+            Ok(Some(Value::Number(usd))) => set(Some(usd)),
+            Ok(_) => set(None),
+            Err(bad) => problem.set(format!("{}.", bad.cause)),
+        }
+    };
+    effect(|| {
+        let _ = element().map(|dialog| dialog.show_modal());
+        let _ = browser::element("own-price").map(|field| field.focus());
+    });
+    let field =
+        text_box("own-price", "Your price for one, in dollars", "It travels in the link", text);
+    let form = view! {
+        <form class="fields" on:submit=submit>
+            {field}
+            <button class="primary">"Use this price"</button>
+            {own.map_or_else(nothing, |_| button("", "Forget it", move || set(None)))}
+        </form>
+    };
+    let quotes = product.quotes();
+    let seen = if quotes.rows.is_empty() {
+        paragraph("lead", "No price is known for it.")
+    } else {
+        let lead = "Without yours, the marked one is used: the middle of the latest month’s.";
+        several(vec![paragraph("lead", lead), table(&[], move || quotes.clone())])
+    };
+    let title = view! { <h2 id="price-title">{format!("Price of {}", product.name())}</h2> };
+    several(vec![
+        group("title", vec![title.into_part(), button("", "Close", close)]),
+        form.into_part(),
+        status(live(move || paragraph("bad", &problem.get()))),
+        seen,
+    ])
+}
+
+fn element() -> Option<HtmlDialogElement> {
+    browser::element("price").map(JsCast::unchecked_into)
+}
+
+fn close() {
+    element().iter().for_each(HtmlDialogElement::close);
+}
