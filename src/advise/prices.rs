@@ -72,7 +72,7 @@ impl Price {
     /// "card alone, street price of 2026-10".
     pub fn describe(&self) -> String {
         let Some(quote) = self.quote else { return format!("{}, your price", self.counted) };
-        let doubt = if quote.source == "recalled" { " from memory" } else { "" };
+        let doubt = if quote.source == "recalled" { " (recalled)" } else { "" };
         format!("{}, {} price of {}{doubt}", self.counted, quote.kind.id(), quote.month())
     }
 }

@@ -154,9 +154,9 @@ impl<'a> Comparison<'a> {
         let measures = pair.map(|place| {
             let Outcome { setup, estimate, .. } = self.outcomes[place];
             // A runtime that spills makes room as the chat needs it.
-            let room = if setup.software.is_spilled { None } else { Room::new(setup) };
+            let room = if setup.software.is_spilled { None } else { Room::longest_chat(setup) };
             let speed = |phase: Option<Phase>| phase.map(|phase| phase.speed.0);
-            [speed(estimate.reading), speed(estimate.writing), room.and_then(|it| it.context)]
+            [speed(estimate.reading), speed(estimate.writing), room]
         });
         let mut clauses = Vec::new();
         for (own, other) in [(0, 1), (1, 0)] {

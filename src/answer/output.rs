@@ -154,8 +154,9 @@ impl OneSetup {
 }
 
 impl Recommendation {
-    fn new(Finding { verdict, picks, offers, notes, .. }: Finding) -> Self {
+    fn new(Finding { verdict, caveat, picks, offers, notes, .. }: Finding) -> Self {
         let best_buys = offers.into_iter().filter(|offer| offer.is_best_buy).collect();
+        let notes = caveat.into_iter().chain(notes).collect();
         Self { verdict: words::joined(verdict), picks, best_buys, notes }
     }
 }

@@ -75,7 +75,11 @@ fn write_finding(out: &mut Formatter, finding: &Finding) -> fmt::Result {
         }
         writeln!(out)?;
     }
-    finding.notes.iter().try_for_each(|note| writeln!(out, "Note: {note}"))?;
+    finding
+        .caveat
+        .iter()
+        .chain(&finding.notes)
+        .try_for_each(|note| writeln!(out, "Note: {note}"))?;
     writeln!(out)
 }
 

@@ -14,7 +14,7 @@ const VIEWS = {
   stale: ["", (page) => field(page, "bw").fill("fast")],
   share: ["", (page) => press(page, "Share")],
   find: ["view=find&budget=2000", (page) => page.locator("#value canvas").waitFor()],
-  price: ["view=find", (page) => press(page, "Price")],
+  price: ["view=find", (page) => press(page, "Set price")],
   models: ["view=models&device=rtx-4060-ti", (page) => press(page, "Detect my machine")],
   quants: ["view=quants"],
   accuracy: ["view=accuracy"],

@@ -108,8 +108,8 @@ test("one screen tells the buyer which, why and for how much", async ({ page, si
 });
 
 test("any price can be overwritten, and travels in the link", async ({ page, site }) => {
-  await site.open("view=find&budget=2000");
-  await press(page, "Price");
+  await site.open("view=find&budget=2000&context=24k");
+  await press(page, "Set price");
   const [dialog, own] = [page.getByRole("dialog"), page.locator("#own-price")];
   await expect(dialog.locator("tr[aria-current]")).toContainText(/\$1,700.*used.*street.*2026-10-20/);
   await own.fill("cheap");
@@ -119,7 +119,7 @@ test("any price can be overwritten, and travels in the link", async ({ page, sit
   await own.press("Enter");
   await expect(page.locator(".verdict")).toContainText("RTX 3090, at about $900");
 
-  await page.locator("#unpriced").getByRole("button", { name: "Price" }).first().click();
+  await page.locator("#unpriced").getByRole("button", { name: "Set price" }).first().click();
   await expect(dialog).toContainText("No price is known");
   await own.fill("1500");
   await own.press("Enter");

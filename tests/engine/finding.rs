@@ -56,11 +56,18 @@ fn each_pick_runs_as_promised_with_a_command_to_paste() {
             assert_eq!(pick.command, answer.first().command());
             assert!(!pick.command.as_ref().unwrap().contains("MODEL"), "{pick:?}");
         }
-        for (role, field) in [("long context", "max_context"), ("uickest", "decode_tok_s")] {
-            let measure = |pick| figure(pick, field).min(262_144.0);
-            let winner = picks.iter().find(|pick| pick.role.contains(role)).unwrap();
-            assert!(measure(winner) >= measure(&picks[0]), "{machine}: {role}");
-        }
+        let winner = |role| picks.iter().find(|pick| pick.role.contains(role)).unwrap();
+        let speed = |pick| figure(pick, "decode_tok_s");
+        assert!(
+            picks.iter().all(|pick| speed(pick) <= speed(winner("uickest")) * 1.1),
+            "{machine}"
+        );
+        let long = opened(&query, &winner("long context").changes);
+        let ctx = long.first().settings().number(Key::Ctx).unwrap();
+        let at_its_end =
+            opened(&query, &winner("long context").changes.clone().and(Key::Context, ctx - 1500.0));
+        assert!(ctx >= 32_768.0 && at_its_end.first().obstacle().is_none(), "{machine}: {ctx}");
+        assert!(at_its_end.first().estimate().writing.unwrap().speed.0 >= 10.0, "{machine}");
     }
 }
 
@@ -74,7 +81,12 @@ fn nothing_rests_on_ram_that_nobody_entered() {
     };
     assert!(!names("").contains("RAM") && !names("&ngl=10&cpumoe=5").contains("RAM"));
     assert!(names("&ram=32").lines().next().unwrap().ends_with("experts in RAM"));
-    assert!(finding("view=models&device=rtx-4060-laptop").notes[0].contains("Give the system RAM"));
+    assert!(
+        finding("view=models&device=rtx-4060-laptop")
+            .caveat
+            .unwrap()
+            .contains("Give the system RAM")
+    );
 
     let advised = |keys: &str| {
         finding(&format!("view=find&model=gpt-oss-120b&budget=1900&maxvram=24{keys}")).verdict.0
@@ -85,7 +97,9 @@ fn nothing_rests_on_ram_that_nobody_entered() {
 #[test]
 fn the_largest_size_is_said_to_be_a_guess() {
     let doubts = |keys: &str| {
-        finding(&format!("view=models&device=m2-10c{keys}")).notes[0].contains("24 GB version")
+        finding(&format!("view=models&device=m2-10c{keys}"))
+            .caveat
+            .is_some_and(|it| it.contains("24 GB version"))
     };
     assert!(doubts("") && !doubts("&vram=8"));
 }
@@ -154,6 +168,15 @@ fn a_budget_buys_the_fastest_at_a_current_price() {
 }
 
 #[test]
+fn a_card_that_only_just_holds_the_model_is_not_recommended() {
+    let query = "view=find&model=qwen3.8-27b&budget=1400&prices=rtx-5080:100";
+    let Finding { picks, tables, .. } = finding(query);
+    assert_eq!(tables[0].rows[0].cells[0], "RTX 5080");
+    let bought = opened(query, &picks[0].changes.clone().and(Key::Context, 6000.0));
+    assert_eq!(bought.first().outcome().status().as_deref(), Some("Fits"), "{}", picks[0].name);
+}
+
+#[test]
 fn the_picks_can_be_compared_as_they_were_shown() {
     for query in
         ["view=find&budget=4000&model=gpt-oss-120b&b.device=h200", "view=models&runtime=ollama"]
@@ -209,7 +232,7 @@ fn a_price_is_set_and_taken_back_in_the_link() {
 
 #[test]
 fn no_best_buy_is_beaten_by_a_cheaper_one() {
-    let offers = finding("view=find&model=gpt-oss-20b&budget=1000").offers;
+    let offers = finding("view=find&model=llama-3.2-3b&budget=1000").offers;
     let best: Vec<_> = offers.iter().filter(|offer| offer.is_best_buy).collect();
     assert!(best.len() > 2 && best.iter().any(|offer| offer.price_usd > 1000.0));
     for buy in best {

@@ -20,8 +20,12 @@ impl Market {
     pub fn new(settings: &Settings, devices: &'static [Device]) -> Self {
         let (search, vendor) = (Search::new(settings), settings.chosen::<Vendor>());
         let budget = settings.number(Key::Budget);
+        let comfortable = Search::new(settings).comfortable();
         let priced = |mut trial: Trial| {
             trial.price = trial.setup.machine.as_ref().and_then(|it| Price::of(settings, it));
+            // Experts in RAM fill the card on purpose.
+            let is_judged = trial.price.is_some() && trial.meets() && !trial.offloads();
+            trial.is_cramped = is_judged && !comfortable.is_roomy(&trial);
             if let Some((budget, usd)) = budget.zip(usd(&trial))
                 && usd > budget
             {
@@ -41,10 +45,8 @@ impl Market {
         Self { trials, budget, knows_ram: settings.has(Key::Ram) }
     }
 
-    /// Under a budget, a machine with no price is not known to meet it.
     pub fn found(&self) -> Found {
-        let is_judged = |trial: &Trial| self.budget.is_none() || trial.price.is_some();
-        Listing::Machines.found(&self.those(&is_judged))
+        Listing::Machines.found(&self.judged())
     }
 
     pub fn tables(&self) -> Vec<Table> {
@@ -62,8 +64,7 @@ impl Market {
     }
 
     pub fn near_misses(&self) -> Table {
-        Listing::Machines
-            .near_misses(&self.those(&|it| self.budget.is_none() || it.price.is_some()))
+        Listing::Machines.near_misses(&self.judged())
     }
 
     pub fn those(&self, is_wanted: &dyn Fn(&Trial) -> bool) -> Vec<&Trial> {
@@ -91,6 +92,13 @@ impl Market {
         sorted(self.those(is_wanted), &|trial| Some(trial.shortfall())).first().copied()
     }
 
+    /// A cheaper setup that is as fast as `choice`, and lost only by being more trouble.
+    pub fn bargain(&self, choice: &Trial) -> Option<&Trial> {
+        let limit = choice.total()? * CLEAR_LEAD;
+        let is_a_match = |it: &&Trial| it.total().is_some_and(|total| total <= limit);
+        self.best_buys().into_iter().find(is_a_match).filter(|it| usd(it) < usd(choice))
+    }
+
     /// The setups that nothing cheaper comes near, the cheapest first.
     pub fn best_buys(&self) -> Vec<&Trial> {
         let sure = self.those(&|trial| trial.would_do() && self.doubt(trial) == Some(0));
@@ -103,6 +111,11 @@ impl Market {
         best
     }
 
+    /// Under a budget, a machine with no price is not known to meet it or to miss it.
+    fn judged(&self) -> Vec<&Trial> {
+        self.those(&|trial| self.budget.is_none() || trial.price.is_some())
+    }
+
     /// The priced ones among these that advice can rest on most safely.
     fn surest(&self, is_wanted: &dyn Fn(&Trial) -> bool) -> Vec<&Trial> {
         let wanted = self.those(is_wanted);
@@ -112,13 +125,13 @@ impl Market {
         wanted.into_iter().filter(|trial| self.doubt(trial) == Some(least)).collect()
     }
 
-    /// 0 for a current price, and 1 for an old one. `None` where it has no price, or would rest
+    /// 1 for an old price or for cramped memory, and 0 for neither. `None` where it has no price, or would rest
     /// on RAM that nobody entered.
     fn doubt(&self, trial: &Trial) -> Option<u8> {
         if trial.offloads() && !self.knows_ram {
             return None;
         }
-        Some(u8::from(!trial.price.as_ref()?.is_current))
+        Some(u8::from(!trial.price.as_ref()?.is_current || trial.is_cramped))
     }
 }
 

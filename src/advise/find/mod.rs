@@ -19,6 +19,7 @@ use search::Search;
 use tables::Listing;
 
 pub(crate) use market::Market;
+pub(crate) use search::COMFORTABLE_CONTEXT;
 pub use search::USUAL_MIN_DECODE;
 pub(crate) use tables::context_cell;
 pub(crate) use trial::Trial;

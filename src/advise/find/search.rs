@@ -13,6 +13,8 @@ use crate::setup::{Machine, Setup, Software, Work};
 use crate::units::{Seconds, Speed};
 
 pub const USUAL_MIN_DECODE: f64 = 20.0;
+/// Nothing is recommended without room for a chat this long.
+pub const COMFORTABLE_CONTEXT: f64 = 8192.0;
 /// Below this, a quant loses too much to be recommended without being asked for.
 const FEWEST_GOOD_BITS: f64 = 3.8;
 /// A pick keeps more than that.
@@ -46,9 +48,9 @@ impl Search {
         }
     }
 
-    /// The same, with room for at least this long a chat.
-    pub fn with_room_for(self, tokens: f64) -> Self {
-        Self { min_context: self.min_context.max(tokens), ..self }
+    /// The same, with room for a chat of ordinary length however short the work is.
+    pub fn comfortable(self) -> Self {
+        Self { min_context: self.min_context.max(COMFORTABLE_CONTEXT), ..self }
     }
 
     /// The device alone and, where that falls short, with experts in RAM and with more of it.
@@ -101,9 +103,7 @@ impl Search {
 
     /// The model as most people download it or, where that falls short, in a smaller good quant.
     pub fn of_usual_model(&self, model: &'static catalog::Model) -> Option<Trial> {
-        let is_at_ease = |trial: &Trial| {
-            trial.meets() && !Memory::new(&self.roomy(&trial.setup)).is_some_and(|it| it.is_tight())
-        };
+        let is_at_ease = |trial: &Trial| trial.meets() && self.is_roomy(trial);
         let usual = self.trial(choosing_model(model))?;
         if is_at_ease(&usual) {
             return Some(usual);
@@ -111,6 +111,21 @@ impl Search {
         let smallest =
             self.in_quants(model, FEWEST_PICKED_BITS).pop().and_then(|changes| self.trial(changes));
         smallest.filter(is_at_ease).or_else(|| self.spilled(usual.changes).filter(Trial::meets))
+    }
+
+    /// Whether it has room for the longest chat that is asked of it, and is not tight even then.
+    pub fn is_roomy(&self, trial: &Trial) -> bool {
+        Memory::new(&self.roomy(&trial.setup))
+            .is_none_or(|it| it.fits() != Some(false) && !it.is_tight())
+    }
+
+    /// The longest chat, by halves from `most`, at whose end it keeps half the speed that is asked.
+    pub fn usable_context(&self, trial: &Trial, most: f64) -> f64 {
+        let mut context = most;
+        while context > self.min_context && trial.decode_at(context) < self.min_decode.0 / 2.0 {
+            context /= 2.0;
+        }
+        context
     }
 
     /// The most faithful first. A model that was trained in four bits gains nothing from more.

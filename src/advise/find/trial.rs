@@ -20,6 +20,8 @@ pub struct Trial {
     pub estimate: Estimate,
     pub lacks: Vec<Lack>,
     pub price: Option<Price>,
+    /// Whether it would run out of memory in an ordinary chat. Known only where it has a price.
+    pub is_cramped: bool,
     total: OnceCell<Option<Seconds>>,
     context: OnceCell<Option<f64>>,
 }
@@ -44,7 +46,7 @@ impl Trial {
         lacks: Vec<Lack>,
     ) -> Self {
         let (total, context) = (OnceCell::new(), OnceCell::new());
-        Self { changes, setup, estimate, lacks, price: None, total, context }
+        Self { changes, setup, estimate, lacks, price: None, is_cramped: false, total, context }
     }
 
     pub fn meets(&self) -> bool {
@@ -81,6 +83,13 @@ impl Trial {
         self.estimate.writing.map_or(0.0, |phase| phase.speed.0)
     }
 
+    /// Its decode speed at the end of a chat this long, or of its own work if that is longer.
+    pub fn decode_at(&self, tokens: f64) -> f64 {
+        let last = Work { turns: 1.0, ..self.setup.work.last_turn() };
+        let work = Work { context: last.context + (tokens - last.end()).max(0.0), ..last };
+        doing(&self.setup, work).writing.map_or(0.0, |phase| phase.speed.0)
+    }
+
     pub fn params(&self) -> f64 {
         self.setup.model.as_ref().map_or(0.0, |model| model.shape.params)
     }
@@ -98,7 +107,7 @@ impl Trial {
 
     /// The longest chat that it has room for.
     pub fn context(&self) -> Option<f64> {
-        *self.context.get_or_init(|| Room::new(&fullest(&self.setup))?.context)
+        *self.context.get_or_init(|| Room::longest_chat(&fullest(&self.setup)))
     }
 
     /// The factor by which its worst figure misses the target, or 1.

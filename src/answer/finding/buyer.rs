@@ -13,9 +13,12 @@ use crate::setup::{Card, Model, Setup};
 use crate::table::Cell;
 use crate::units::Speed;
 
-const PRICES: &str = "Prices are US dollars as last seen, and move fast: put in your own. An old launch price is listed, but is recommended only where nothing else will do.";
+const PRICES: &str = "Prices are US dollars as last seen, and move fast: put in your own. A safe buy has a current price, not an old launch price, and room to spare for a chat of 8K tokens.";
 const CARD_ALONE: &str = "A card’s price leaves out the PC around it, while a Mac or a mini PC is a whole computer. Give the PC’s price to count it.";
 const OFFLOAD: &str = "Rows with experts in RAM assume 64 GB of it, which is in no price. They are recommended only once you give your RAM.";
+
+/// Where a budget buys something, the chart ends at this many times it.
+const CHARTED_BUDGETS: f64 = 5.0;
 
 /// A point of the chart of speed against price.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -68,7 +71,8 @@ impl Finding {
                 titled("Machines with no known price", market.unpriced()),
                 titled("Machines that nearly do", market.near_misses()),
             ],
-            offers: offers(&market),
+            offers: offers(&market, choice),
+            caveat: None,
             budget: market.budget,
         }
     }
@@ -131,30 +135,42 @@ fn is_of((_, holds): &Kind, trial: &Trial) -> bool {
 }
 
 fn recommended(settings: &Settings, market: &Market, trial: &Trial) -> Verdict {
-    let price = trial.price.as_ref().map(|price| dollars(price.usd)).unwrap_or_default();
+    let price = cost_of(trial);
     let speed = phase_cell(&trial.setup, trial.estimate.writing).text();
     let time = trial.total().map(|total| format!(", and does the work in {}", duration(total)));
     let pace = format!("It decodes at {speed} tok/s{}.", time.unwrap_or_default());
     let name = trial.machine_name();
     let is_bare = is_of(&KINDS[0], trial) && !settings.has(Key::Pc);
     let price = if is_bare { price + " without the PC" } else { price };
+    let bargain = market.bargain(trial).map(|other| {
+        format!(
+            " {} is as fast for {}, but more trouble to build.",
+            other.machine_name(),
+            cost_of(other)
+        )
+    });
+    let rest = bargain.unwrap_or_default();
     match market.budget.map(dollars) {
         Some(budget) => (
             format!("Best for {budget}: {name}, at about {price}."),
-            format!("{pace} Nothing within the budget at a current price is clearly faster."),
+            format!("{pace} No safe buy within the budget is clearly faster.{rest}"),
         ),
         None => (
             format!("{name} is enough, at about {price}."),
             format!(
-                "{pace} Nothing as simple meets your targets for less. Give a budget to get the fastest for it."
+                "{pace} No safe buy that is as simple costs less.{rest} Give a budget to get the fastest for it."
             ),
         ),
     }
 }
 
+fn cost_of(trial: &Trial) -> String {
+    trial.price.as_ref().map(|price| dollars(price.usd)).unwrap_or_default()
+}
+
 fn no_choice(market: &Market) -> Verdict {
     if let Some((budget, trial)) = market.budget.zip(market.cheapest(false)) {
-        let price = trial.price.as_ref().map(|price| dollars(price.usd)).unwrap_or_default();
+        let price = cost_of(trial);
         return (
             format!("Nothing is known to meet your targets for {}.", dollars(budget)),
             format!(
@@ -195,11 +211,8 @@ fn pick(role: String, trial: &Trial, choice: Option<&Trial>) -> Pick {
         Some(times @ ..0.95) => format!("It is {}× as fast. ", rough(times.recip())),
         _ => String::new(),
     };
-    let doubt = if price.is_some_and(|price| !price.is_current) {
-        ", which may be far from today’s"
-    } else {
-        ""
-    };
+    let doubt = if price.is_some_and(|price| !price.is_current) { ", so check it" } else { "" };
+    let room = if trial.is_cramped { "It has little room for a longer chat. " } else { "" };
     let mut figures = vec![Figure::new("price_usd", "Price", price.map(Price::cell).into())];
     figures.extend(Figure::speeds(trial));
     figures.push(Figure::new("total_s", "In all", trial.total().into()));
@@ -207,6 +220,7 @@ fn pick(role: String, trial: &Trial, choice: Option<&Trial>) -> Pick {
         role,
         name: trial.machine_name(),
         reason: against
+            + room
             + &words::sentence(&(price.map(Price::describe).unwrap_or_default() + doubt)),
         figures,
         command: None,
@@ -214,7 +228,9 @@ fn pick(role: String, trial: &Trial, choice: Option<&Trial>) -> Pick {
     }
 }
 
-fn offers(market: &Market) -> Vec<Offer> {
+fn offers(market: &Market, choice: Option<&Trial>) -> Vec<Offer> {
+    let dearest =
+        choice.and(market.budget).map_or(f64::INFINITY, |budget| budget * CHARTED_BUDGETS);
     let best: Vec<&Changes> = market.best_buys().iter().map(|trial| &trial.changes).collect();
     let offer = |trial: &Trial| {
         let (price, work) = (trial.price.as_ref()?, trial.setup.work);
@@ -228,7 +244,7 @@ fn offers(market: &Market) -> Vec<Offer> {
             is_best_buy: best.contains(&&trial.changes),
             price_is_for: price.describe(),
         };
-        speed.is_normal().then_some((price.usd, offer))
+        (speed.is_normal() && price.usd <= dearest).then_some((price.usd, offer))
     };
     ranked(market.those(&Trial::would_do).into_iter().filter_map(offer).collect())
 }

@@ -24,6 +24,8 @@ pub struct Finding {
     /// What the search holds fixed.
     pub subject: String,
     pub verdict: Verdict,
+    /// What the verdict takes for granted, and the visitor can put right.
+    pub caveat: Option<String>,
     /// The recommended one first.
     pub picks: Vec<Pick>,
     /// What the picks rest on.

@@ -1,12 +1,12 @@
 //! What can I run?
 
 use super::{Figure, Finding, Pick, also_in_force, of_the_last_turn};
-use crate::advise::find::shortlist::{self, AMPLE_CONTEXT, COMFORTABLE_CONTEXT, Role, Shortlist};
-use crate::advise::find::{self, Trial, USUAL_MIN_DECODE, context_cell};
+use crate::advise::find::shortlist::{self, Role, Shortlist};
+use crate::advise::find::{self, COMFORTABLE_CONTEXT, Trial, USUAL_MIN_DECODE, context_cell};
 use crate::advise::{Table, flags, phase_cell, spill};
 use crate::answer::words::{self, Verdict};
 use crate::catalog::{Catalog, Spill};
-use crate::estimate::{Estimate, Room};
+use crate::estimate::Room;
 use crate::print::{count, gb, rough, tokens};
 use crate::scenario::{Changes, Key, Scope, Settings};
 use crate::setup::{Machine, Setup, Work};
@@ -48,7 +48,7 @@ impl Owned {
     }
 
     /// What was taken for granted, and the visitor should correct.
-    pub fn caveat(&self) -> Option<String> {
+    fn caveat(&self) -> Option<String> {
         let machine = self.0.machine.as_ref()?;
         if machine.memory().is_none() {
             return Some("Its memory is not known, so every model is taken to fit.".into());
@@ -83,19 +83,22 @@ impl Finding {
             let of_machine = settings.only(|key| key.scope() != Scope::Model);
             also_in_force(&of_machine, &trial.changes, &[Key::Gpus, Key::Bandwidth])
         });
-        let caveat = owned.as_ref().and_then(Owned::caveat);
-        let notes = [caveat, unseen, largest.and_then(of_the_last_turn), Some(RANKING.into())];
+        let notes = [unseen, largest.and_then(of_the_last_turn), Some(RANKING.into())];
         let work = Work::new(settings);
         let job = work.job().map(|job| job + ", each with ").unwrap_or_default();
         let titled = |title: &str, table| Table { title: title.into(), ..table };
         Self {
+            caveat: owned.as_ref().and_then(Owned::caveat),
             subject: format!(
                 "{}, for {job}{}",
                 owned.map(|it| it.title()).unwrap_or_default(),
                 work.describe()
             ),
             verdict,
-            picks: picks.iter().map(|(trial, roles)| pick(trial, roles, floor)).collect(),
+            picks: picks
+                .iter()
+                .map(|(trial, roles)| pick(&shortlist, trial, roles, floor))
+                .collect(),
             notes: notes.into_iter().flatten().collect(),
             tables: vec![
                 titled("Models that meet your targets", found.matches),
@@ -111,7 +114,7 @@ fn recommended(settings: &Settings, trial: &Trial) -> Verdict {
     let speed = phase_cell(&trial.setup, trial.estimate.writing).text();
     (
         format!("Start with {name}, at about {speed} tok/s."),
-        format!("It is among the largest here that are comfortable: each {}.", comfort(settings)),
+        format!("It is among the largest that run comfortably here: it {}.", comfort(settings)),
     )
 }
 
@@ -147,16 +150,16 @@ fn comfort(settings: &Settings) -> String {
     )
 }
 
-fn pick(trial: &Trial, roles: &[Role], useful_params: f64) -> Pick {
+fn pick(shortlist: &Shortlist, trial: &Trial, roles: &[Role], useful_params: f64) -> Pick {
     let (mut setup, mut changes) = (trial.setup.clone(), trial.changes.clone());
     let mut reasons = vec![size(trial)];
-    if roles[0] == Role::Longest
-        && let Some((context, estimate)) = at_length(&setup)
+    if roles.contains(&Role::Longest)
+        && let Some(context) = at_ease(&setup, shortlist.long_context(trial))
     {
         // The command must ask for the long context, or the runtime would not set it aside.
         setup.software.ctx = Some(context);
         changes = changes.and(Key::Ctx, context);
-        let speed = phase_cell(&setup, estimate.writing).text();
+        let speed = rough(trial.decode_at(context));
         reasons.push(format!("With {} in the chat it decodes at {speed} tok/s.", tokens(context)));
     }
     if roles[0] == Role::Quickest {
@@ -199,11 +202,9 @@ fn size(trial: &Trial) -> String {
     )
 }
 
-/// The longest chat that moves nothing off the devices, and the estimate at its end.
-fn at_length(setup: &Setup) -> Option<(f64, Estimate)> {
-    let room = Room::context_leaving(setup, spill::KEPT_FREE)?.min(AMPLE_CONTEXT);
-    let (context, last) = ((room / 1024.0).floor() * 1024.0, setup.work.last_turn());
-    let spare = context - last.end();
-    let work = Work { context: last.context + spare, turns: 1.0, ..last };
-    (spare > 0.0).then(|| (context, Estimate::of(&Setup { work, ..setup.clone() })))
+/// As much of `wanted` as moves nothing off the devices, where that is more than the work needs.
+fn at_ease(setup: &Setup, wanted: f64) -> Option<f64> {
+    let room = Room::context_leaving(setup, spill::KEPT_FREE)?.min(wanted);
+    let context = (room / 1024.0).floor() * 1024.0;
+    (context > setup.work.last_turn().end().max(COMFORTABLE_CONTEXT)).then_some(context)
 }

@@ -32,6 +32,12 @@ impl Room {
         Some(Self { context: bounded(context), chats: bounded(chats) })
     }
 
+    /// `context` alone, without the search for `chats`.
+    pub(crate) fn longest_chat(setup: &Setup) -> Option<f64> {
+        let context = longest(&known_planner(setup)?, &|memory| memory.fits() == Some(true));
+        (context < ENDLESS).then_some(context)
+    }
+
     /// The longest chat that leaves this much free on each device, and is not tight.
     pub(crate) fn context_leaving(setup: &Setup, spare: Bytes) -> Option<f64> {
         let holds = |memory: &Memory| {

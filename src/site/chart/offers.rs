@@ -11,15 +11,19 @@ pub fn offers(found: Derived<Finding>) -> Part {
     explorable(found)
 }
 
-fn best_buys(found: &Finding) -> Vec<&Offer> {
-    found.offers.iter().filter(|offer| offer.is_best_buy).collect()
+/// The best buys, and the recommended machine where it is not one.
+fn marked(found: &Finding) -> Vec<&Offer> {
+    found.offers.iter().filter(|offer| offer.is_best_buy || is_recommended(found, offer)).collect()
+}
+
+fn is_recommended(found: &Finding, offer: &Offer) -> bool {
+    found.picks.first().is_some_and(|pick| pick.name == offer.name)
 }
 
 fn point(offer: &Offer) -> (f64, f64) {
     (offer.price_usd, offer.job_tok_s)
 }
 
-/// Its places are the best buys.
 impl Plotted for Finding {
     fn title(&self) -> &'static str {
         "Speed against price"
@@ -28,20 +32,25 @@ impl Plotted for Finding {
     fn axes(&self) -> Axes {
         let span = |of: fn(&Offer) -> f64| plot::span_of(self.offers.iter().map(of));
         let (x, y) = (span(|it| it.price_usd), span(|it| it.job_tok_s));
-        Axes { x, y, x_label: "price, $", y_label: "tok/s over the whole job, prefill included" }
+        // The cheapest needs room on its left for its name.
+        Axes {
+            x: (x.0 / 1.6, x.1),
+            y,
+            x_label: "price, $",
+            y_label: "tok/s over the whole job, prefill included",
+        }
     }
 
     fn xs(&self) -> Vec<f64> {
-        best_buys(self).iter().map(|offer| offer.price_usd).collect()
+        marked(self).iter().map(|offer| offer.price_usd).collect()
     }
 
     fn resting(&self) -> Option<usize> {
-        let recommended = &self.picks.first()?.name;
-        best_buys(self).iter().position(|offer| offer.name == *recommended)
+        marked(self).iter().position(|offer| is_recommended(self, offer))
     }
 
     fn read_out(&self, place: usize) -> String {
-        best_buys(self)[place].read_out()
+        marked(self)[place].read_out()
     }
 
     fn table(&self) -> Table {
@@ -49,7 +58,7 @@ impl Plotted for Finding {
     }
 
     fn draw(&self, plot: &mut Plot, place: Option<usize>) {
-        let (axes, best) = (self.axes(), best_buys(self));
+        let (axes, best) = (self.axes(), marked(self));
         if best.is_empty() {
             return;
         }
@@ -59,7 +68,8 @@ impl Plotted for Finding {
             plot.limit(budget, "your budget", 0);
         }
         self.offers.iter().for_each(|offer| plot.speck(point(offer), Ink::Muted));
-        plot.line(&best.iter().map(|offer| point(offer)).collect::<Vec<_>>(), Ink::Faint, 0);
+        let line = self.offers.iter().filter(|offer| offer.is_best_buy).map(point);
+        plot.line(&line.collect::<Vec<_>>(), Ink::Faint, 0);
         let dot = |offer: &Offer, ink| (point(offer), offer.name.clone(), ink);
         let pointed = place.map(|place| dot(best[place], Ink::Decode));
         plot.peaks(

@@ -180,7 +180,7 @@ impl Plot {
         }
     }
 
-    /// Dots along a rising line, each named above its left unless an earlier name is in the way.
+    /// Dots along a rising line, each named above its left where there is room. The first always is.
     pub fn peaks(&self, dots: &[Dot]) {
         for (point, _, ink) in dots.iter().rev() {
             self.circle(*point, 4.5, self.colours[*ink as usize].to_rgba());
@@ -188,7 +188,8 @@ impl Plot {
         let mut taken: Vec<f64> = Vec::new();
         for (point, label, ink) in dots {
             let (x, y) = self.place(*point);
-            if taken.iter().all(|other| (y - other).abs() >= LINE_HEIGHT) {
+            let is_free = taken.iter().all(|other| (y - other).abs() >= LINE_HEIGHT);
+            if taken.is_empty() || (is_free && x - width_of(label) > LEFT) {
                 self.text_beside(label, (x, y - 10.0), true, *ink);
                 taken.push(y);
             }
@@ -201,8 +202,7 @@ impl Plot {
 
     /// Text on the side of a point that is asked for, unless it has no room there.
     fn text_beside(&self, text: &str, (x, y): (f64, f64), prefers_left: bool, ink: Ink) {
-        // Measuring would force a layout, and the usual fonts are no wider than this.
-        let width = text.chars().count() as f64 * FONT_SIZE * 0.58 + 8.0;
+        let width = width_of(text);
         let is_left = if prefers_left { x - width > LEFT } else { x + width > self.width };
         let (x, align) = if is_left { (x - 8.0, HPos::Right) } else { (x + 8.0, HPos::Left) };
         // A rim of paper keeps it legible where a line runs through.
@@ -259,6 +259,11 @@ impl From<Hue> for Ink {
             Hue::Both => Self::Text,
         }
     }
+}
+
+/// With its gap. Measuring would force a layout, and the usual fonts are no wider than this.
+fn width_of(text: &str) -> f64 {
+    text.chars().count() as f64 * FONT_SIZE * 0.58 + 8.0
 }
 
 /// Powers of `base` within the span, about `most` at most. A narrow decimal span gets threes as well.

@@ -10,7 +10,7 @@ use crate::form::{self, fields};
 use crate::state::app;
 use crate::widgets::{Part, nothing, paragraph, section, when};
 
-const LEAD: &str = "The largest first, each in its most faithful quant that does.";
+const LEAD: &str = "The largest first, each in the most faithful quant that meets them.";
 
 pub fn models() -> Part {
     let app = app();

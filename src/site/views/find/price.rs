@@ -16,7 +16,7 @@ use crate::widgets::{
     table, text_box,
 };
 
-pub const EDIT: Action = ("Price", edit);
+pub const EDIT: Action = ("Set price", edit);
 
 static EDITED: LazyLock<ArcRwSignal<Option<Product>>> = LazyLock::new(ArcRwSignal::default);
 

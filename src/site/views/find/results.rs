@@ -95,6 +95,7 @@ pub fn recommendation(found: Derived<Finding>, actions: &'static [Action]) -> Pa
     let parts = vec![
         group("", vec![headline, stale]),
         group("unseen", vec![status(live_text(move || found.get().verdict.0.clone()))]),
+        live(move || paragraph("warning", found.get().caveat.as_deref().unwrap_or_default())),
         picks,
         when(
             move || found.get().picks.len() > 1,
