@@ -110,23 +110,23 @@ async function editing(name, query, control = FIELD) {
 }
 
 /** The search follows a choice at once, so this is from the choice to its rows in the page. */
-async function searching() {
-  const { page } = await open("view=find&model=gpt-oss-120b");
+async function searching(name, query) {
+  const { page } = await open(query);
+  await page.locator("#matches").waitFor();
   const times = await page.evaluate(async () => {
-    const sort = document.querySelector('[name="sort"]');
     const times = [];
     for (let round = 0; round < 21; round += 1) {
       await new Promise((done) => setTimeout(done, 200));
-      const redrawn = new Promise((done) => new MutationObserver(done).observe(document.querySelector("#matches"), { subtree: true, characterData: true }));
+      const chip = [...document.querySelectorAll(".chip")].find((it) => it.textContent === (round % 2 ? "Chat" : "Coding agent"));
+      const redrawn = new Promise((done) => new MutationObserver(done).observe(document.querySelector("#matches"), { subtree: true, characterData: true, childList: true }));
       const start = performance.now();
-      sort.value = round % 2 ? "memory" : "decode";
-      sort.dispatchEvent(new Event("change", { bubbles: true }));
+      chip.click();
       await redrawn;
       times.push(performance.now() - start);
     }
     return times;
   });
-  report("A search of the whole catalogue, full-speed CPU", median(times), "ms");
+  report(`A search of all ${name}, full-speed CPU`, median(times), "ms");
   await page.close();
 }
 
@@ -156,7 +156,8 @@ await editing("An edit, slow CPU", LINK);
 await editing("  by a slider", LINK, SLIDER);
 await editing("  with 1,000 turns", `${LINK}&turns=1000`);
 await editing("  with four setups", RACE);
-await searching();
+await searching("machines", "view=find&model=gpt-oss-120b&budget=5000");
+await searching("models", "view=models&ram=64");
 await memory();
 await browser.close();
 server.close();

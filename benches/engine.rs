@@ -31,6 +31,8 @@ fn main() -> Result<(), Problem> {
         report(&format!("A search of {} devices", devices.len()), || {
             find::hardware(&settings, devices)
         });
+        let models: &'static [_] = vec![Catalog::bundled().models.clone(); times].concat().leak();
+        report(&format!("A search of {} models", models.len()), || find::models(&settings, models));
     }
     Ok(())
 }
