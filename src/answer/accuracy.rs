@@ -21,7 +21,7 @@ impl Evidence {
         let [decode_inside, prefill_inside] =
             [home.writing, home.reading].map(|score| inside(score).text());
         let headline = format!(
-            "On machines that it has not seen, the median error is {decode} for decode and \
+            "For owners that it has not seen, the median error is {decode} for decode and \
              {prefill} for prefill."
         );
         let method = format!(

@@ -61,7 +61,8 @@ pub fn flush() {
     let replace = |history: History| {
         history.replace_state_with_url(&JsValue::NULL, "", Some(&format!("?{query}")))
     };
-    if window().history().and_then(replace).is_err() {
+    // Safari throws at too many writes, and Chrome passes over them.
+    if window().history().and_then(replace).is_err() || query != self::query() {
         PENDING.set(Some(query));
     }
 }

@@ -87,6 +87,10 @@ fn decode(answer: &SetupAnswer, seen: Option<&Estimate>) -> Node {
 fn whole(answer: &SetupAnswer, seen: Option<&Estimate>) -> Node {
     let job = answer.setup().work.job();
     let mut lines = Vec::new();
+    if let (Some(estimate @ Estimate { total: None, reply: Some(_), .. }), None) = (seen, &job) {
+        let value = vec![time("reply_s", estimate.reply)];
+        return tile("figure", vec![text("Reply")], value, vec![plain("after the first token")]);
+    }
     if let Some(estimate) = seen {
         if job.is_some() {
             lines.push(line("first request ", time("total_s", estimate.total), ""));
