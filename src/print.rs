@@ -94,7 +94,8 @@ pub fn round_to(value: f64, figures: i32) -> f64 {
 
 pub fn grouped(value: f64, decimals: usize) -> String {
     // A whole number prints without the code for a float's exact digits, which the browser would load.
-    let digits = (value.abs() * 10_f64.powi(decimals as i32)).round().to_string();
+    let digits =
+        (value.abs() * 10_f64.powi(decimals.try_into().unwrap_or(i32::MAX))).round().to_string();
     let mut text =
         format!("{}{digits:0>width$}", if value < 0.0 { "-" } else { "" }, width = decimals + 1);
     let mut end = text.len() - decimals;

@@ -5,7 +5,7 @@ use crate::advise::find::{self, USUAL_MIN_DECODE};
 use crate::estimate;
 use crate::print::{count, precise};
 use crate::scenario::{Key, Scope, Settings, Value};
-use crate::setup::Setup;
+use crate::setup::{Machine, Setup};
 
 impl SetupAnswer {
     /// Whether it was typed, or comes from a preset or a default.
@@ -21,7 +21,7 @@ impl SetupAnswer {
     /// The preset's own value, where another was typed over it.
     pub fn replaced(&self, key: Key) -> Option<Value> {
         let typed = self.settings().get(key)?;
-        let sizes = self.setup().machine.as_ref().and_then(|machine| machine.preset());
+        let sizes = self.setup().machine.as_ref().and_then(Machine::preset);
         let is_sold_so = |gb: &f64| sizes.is_some_and(|device| device.memory_gb.contains(gb));
         let is_a_choice = key == Key::Gpus
             || matches!((key, typed), (Key::Vram, Value::Number(gb)) if is_sold_so(gb));

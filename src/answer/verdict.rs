@@ -35,7 +35,9 @@ pub(super) fn with_spill(as_asked: &Outcome, spilled: &Outcome) -> Verdict {
 
 fn on_the_work(outcome: &Outcome) -> Verdict {
     let Outcome { setup, estimate, .. } = outcome;
-    if let Some(obstacle) = outcome.obstacle.filter(|_| !outcome.starts()) {
+    if let Some(obstacle) = outcome.obstacle
+        && !outcome.starts()
+    {
         return cannot_start(outcome, obstacle);
     }
     let jobs = outcome.jobs();

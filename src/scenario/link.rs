@@ -75,7 +75,7 @@ impl Draft {
 
 impl Reading {
     /// Reads each value alone, over these keys. Whether they go together is for `setup` to say.
-    pub(crate) fn parsed(sources: &[&str], defaults: &Changes, namer: Namer) -> Self {
+    pub(crate) fn parsed(sources: &[&str], defaults: &Changes, resolve: Namer) -> Self {
         let mut reading = Self::default();
         if sources.iter().map(|source| source.len()).sum::<usize>() > MAX_LINK_BYTES {
             let cause = format!("is longer than {MAX_LINK_BYTES} bytes");
@@ -87,7 +87,7 @@ impl Reading {
         for source in sources {
             let pairs = pairs::of(source);
             for pair in pairs.iter().filter(|pair| !is_tracking(&pair.name)) {
-                reading.take(pair, &mut setups, namer);
+                reading.take(pair, &mut setups, resolve);
             }
             if let (Some(_), Some(last)) = (pairs::query_in(source), pairs.last()) {
                 reading.notices.extend(cut_short(last));
@@ -105,7 +105,7 @@ impl Reading {
         self.problems.into_iter().next().map_or(Ok(self.scenario), Err)
     }
 
-    fn take(&mut self, pair: &Pair, setups: &mut [Option<Draft>; 4], namer: Namer) {
+    fn take(&mut self, pair: &Pair, setups: &mut [Option<Draft>; 4], resolve: Namer) {
         let name = pair.name.as_str();
         let Some((index, key)) = pair.key() else {
             self.notices.push(format!("The key {} is not known, and was skipped.", quoted(name)));
@@ -118,7 +118,7 @@ impl Reading {
         let read = if text.is_empty() {
             Ok((None, None))
         } else if key.field().kind.is_preset() {
-            self.named(index, key, text, namer)
+            self.named(index, key, text, resolve)
         } else {
             Value::literal(key, text).map(|value| (Some(value), None))
         };
@@ -133,9 +133,9 @@ impl Reading {
         setup: usize,
         key: Key,
         text: &str,
-        namer: Namer,
+        resolve: Namer,
     ) -> Result<(Option<Value>, Option<Named>), String> {
-        match namer(key, text) {
+        match resolve(key, text) {
             Ok(mut named) => {
                 self.notices
                     .extend(named.notice.take().filter(|notice| !self.notices.contains(notice)));

@@ -8,7 +8,7 @@ pub fn read(text: &str, kind: Kind) -> Result<f64, String> {
     let Some((unit, low, high)) = kind.scale() else { return Err("is not a number".into()) };
     let whole = !matches!(kind, Kind::Number(..));
     let text = text.trim().to_ascii_lowercase().replace('−', "-");
-    let text = text.strip_prefix('$').filter(|_| unit.symbol == "$").unwrap_or(&text).trim();
+    let text = if unit.symbol == "$" { text.trim_start_matches('$') } else { &text }.trim();
     let (digits, exponent, suffix) = split(text);
     if digits.is_empty() {
         return Err("is not a number".into());

@@ -122,7 +122,7 @@ fn number(text: &str, kind: Kind) -> Result<f64, String> {
 fn choice(choices: Choices, text: &str) -> Result<&'static str, String> {
     // Punctuation does not matter in a name, but a sign or a point does in a number.
     let is_odd_number = number::decimal(text, 0).is_some() && text.len() > 1;
-    let found = catalog::find(choices, text).filter(|_| !is_odd_number);
+    let found = if is_odd_number { None } else { catalog::find(choices, text) };
     found.map(|choice| choice.0).ok_or_else(|| {
         let ids: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
         format!("{} is not one of {}", quoted(text), ids.join(", "))

@@ -3,6 +3,7 @@
 //! `scripts/bundle` moves whatever only these parts reach into WebAssembly files of their own.
 
 #![allow(unsafe_code, reason = "the splitter's macro declares the loader as a foreign function")]
+#![allow(clippy::unnecessary_wraps, reason = "the same macro adds the failure to load")]
 
 use std::pin::Pin;
 

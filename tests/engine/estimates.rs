@@ -278,3 +278,13 @@ fn a_format_that_a_card_lacks_is_unpacked_like_any_other() {
         |quant| decode(&format!("model=llama-3.1-8b&runtime=vllm&device=rtx-3090&quant={quant}"));
     assert_near(writes("nvfp4"), writes("awq"), 0.1);
 }
+
+#[test]
+fn the_guide_is_right_about_quants() {
+    let [half, eight, four] =
+        ["f16", "q8_0", "q4_k_m"].map(|it| figures(&format!("{LLAMA}&quant={it}")));
+    let shrunk = eight.weights_bytes.unwrap() / four.weights_bytes.unwrap();
+    assert!((1.1..shrunk).contains(&(four.decode_tok_s.unwrap() / eight.decode_tok_s.unwrap())));
+    assert_near(four.prefill_tok_s.unwrap(), eight.prefill_tok_s.unwrap(), 0.15);
+    assert!(four.prefill_tok_s > half.prefill_tok_s);
+}

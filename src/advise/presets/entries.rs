@@ -63,7 +63,9 @@ pub fn of_models(key: Key, text: &str, chooser: &Chooser) -> Vec<Entry> {
     let listed = listed(text, all, order::models(), names::models_like, named.map(|it| it.model));
     let mut entries: Vec<Entry> = listed.into_iter().map(entry).collect();
     if let (Some(named), Some(first)) = (named, entries.first_mut()) {
-        if let Some(quant) = named.quant.filter(|_| key == Key::Model) {
+        if let Some(quant) = named.quant
+            && key == Key::Model
+        {
             first.name = format!("{} {}", first.name, quant.name);
             first.changes = first.changes.clone().then(&choosing_quant(quant));
         }

@@ -42,13 +42,13 @@ fn written(sheet: &Sheet, unit: &str) -> Term {
 }
 
 fn bytes_a_token(sheet: &mut Sheet, model: &Model, fetches: &[Fetch]) -> Term {
-    let fetched: Bytes = fetches.iter().map(|fetch| fetch.weights).sum();
+    let weights: Bytes = fetches.iter().map(|fetch| fetch.weights).sum();
     let mut sum = active(model) * Term::plain(model.mean_bits(), " bits") / Term::plain(8.0, "");
     let mut why = String::from("Each token fetches every active weight");
-    let width = fetched.0 / sum.value;
+    let width = weights.0 / sum.value;
     if (width - 1.0).abs() > CLOSE {
         let factor = Term::rounded(width, &[("", 1.0)], sheet.figures);
-        why += &format!(", which this file stores at {} times its mean bits,", factor.text);
+        why = format!("{why}, which this file stores at {} times its mean bits,", factor.text);
         sum = sum * factor;
     }
     let cache: Bytes = fetches.iter().map(|fetch| fetch.cache).sum();

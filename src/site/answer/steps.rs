@@ -1,6 +1,7 @@
 //! The working: four steps for each phase, with every term folded under them.
 
 use leptos::prelude::*;
+use tokenpace::answer::SetupAnswer;
 use tokenpace::estimate::lesson::{Lesson, Step, Steps};
 use tokenpace::print::percent;
 use web_sys::Node;
@@ -36,9 +37,9 @@ static DECODE: Side = Side {
 };
 
 pub fn working() -> Part {
-    let starts = || app().later(|it| it.has_lesson());
+    let starts = || app().later(SetupAnswer::has_lesson);
     let sides = || {
-        let lesson = Derived::new(|| app().later(|it| it.lesson()));
+        let lesson = Derived::new(|| app().later(SetupAnswer::lesson));
         group("phases", vec![side(&PREFILL, lesson), side(&DECODE, lesson)])
     };
     let shown = when(starts, sides);

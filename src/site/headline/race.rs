@@ -11,8 +11,8 @@ use crate::markup::{div, key, span, text};
 
 pub fn rows(answer: &Answer, names: &[String]) -> Node {
     let axis = answer.longest();
-    let named = answer.setups().iter().zip(names).zip(LETTERS);
-    let rows = named.map(|((setup, name), letter)| row(setup, letter, name, axis));
+    let entrants = answer.setups().iter().zip(names).zip(LETTERS);
+    let rows = entrants.map(|((setup, name), letter)| row(setup, letter, name, axis));
     let reasons = answer.setups().iter().any(|it| it.setup().work.reasoning > 0.0);
     let parts = PHASES.into_iter().filter(|part| reasons || *part != "reasoning");
     let mut legend: Vec<Node> = parts.map(|part| key(part, part)).collect();

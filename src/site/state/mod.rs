@@ -54,7 +54,9 @@ pub async fn open() -> Option<()> {
         Err(message) => (own, Some(message)),
     };
     let app = STATE.get_or_init(|| State::new(&link));
-    unreadable.into_iter().for_each(|message| app.tell(message));
+    if let Some(message) = unreadable {
+        app.tell(message);
+    }
     Some(())
 }
 

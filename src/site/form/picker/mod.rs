@@ -1,19 +1,22 @@
 //! A search box over presets, following the ARIA combobox pattern.
 
+mod choices;
+
 use leptos::ev::KeyboardEvent;
 use leptos::html::Input;
 use leptos::prelude::*;
-use tokenpace::advise::presets::{self, Action, Entry};
-use tokenpace::scenario::{Changes, Key, Named};
+use tokenpace::advise::presets::Entry;
+use tokenpace::scenario::Key;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::browser;
-use crate::names::{self, Names};
+use crate::names;
 use crate::state::{App, app};
 use crate::widgets::{
-    Derived, IntoPart, Part, button, descriptions, effect, group, labelled, live, nothing, several,
-    span,
+    Derived, IntoPart, Part, descriptions, effect, group, labelled, live, nothing, several, span,
 };
+pub use choices::link_choices;
+use choices::{accept, offers, read};
 
 /// The picker for a model, a quant or a device.
 pub fn preset(key: Key) -> Part {
@@ -28,21 +31,6 @@ pub fn rival() -> Part {
         "Another machine, a copy, or an API",
         "+ Compare",
     )
-}
-
-/// What the doubtful names of a link could mean, a button each.
-pub fn link_choices() -> Part {
-    let app = app();
-    live(move || {
-        let link = app.link.get().unwrap_or_default();
-        let choices = link.unresolved.iter().flat_map(|name| {
-            name.candidates.iter().map(|value| {
-                let (setup, key, value) = (name.setup, name.key, value.clone());
-                button("", &value.title(), move || app.resolve(setup, key, &value))
-            })
-        });
-        group("buttons", choices.collect())
-    })
 }
 
 #[derive(Clone, Copy)]
@@ -98,7 +86,7 @@ impl Picker {
                 aria-describedby=descriptions(&id)
                 aria-invalid=move || self.problem().map(|_| "true")
                 aria-expanded=move || Some(if is_listing() { "true" } else { "false" })
-                aria-activedescendant=move || self.active.get().filter(|_| is_listing()).map(|place| self.option_id(place))
+                aria-activedescendant=move || if is_listing() { self.active.get().map(|place| self.option_id(place)) } else { None }
                 on:focus=move |_| self.enter()
                 on:pointerenter=|_| spawn_local(async { _ = names::load().await })
                 on:click=move |_| self.open()
@@ -224,7 +212,7 @@ impl Picker {
 
     fn press(self, event: &KeyboardEvent) {
         let count = self.offers.get().len();
-        let active = self.active.get().filter(|_| self.is_open.get());
+        let active = if self.is_open.get() { self.active.get() } else { None };
         match (event.key().as_str(), active) {
             ("ArrowDown" | "ArrowUp", _) if count == 0 => self.open(),
             ("ArrowDown", _) => self.go_to(Some(active.map_or(0, |place| (place + 1) % count))),
@@ -260,46 +248,13 @@ impl Picker {
 
     fn cancel(self) {
         self.close();
-        self.key.into_iter().for_each(|key| self.app.cancel(key));
+        if let Some(key) = self.key {
+            self.app.cancel(key);
+        }
     }
 
     fn close(self) {
         self.typed.try_set(None);
         self.is_open.try_set(false);
-    }
-}
-
-fn offers(names: Names, key: Option<Key>, text: &str) -> Vec<Entry> {
-    match key {
-        Some(key) => app().with(|it| (names.entries)(key, text.trim(), it.settings())),
-        None => (names.rivals)(text.trim(), app().now().first().settings()),
-    }
-}
-
-fn accept(key: Key, offer: &Entry) {
-    app().cancel(key);
-    match &offer.action {
-        Action::Fetch(name) => app().to_import.set(Some(name.clone())),
-        _ => app().choose(&offer.changes),
-    }
-}
-
-/// Reads text that was left in the box as a link's value would be, such as a list of mixed cards.
-fn read(names: Names, key: Key, text: String) {
-    let app = app();
-    app.cancel(key);
-    if text.trim().is_empty() {
-        // A setup always has a model and a machine, but a draft model can go.
-        if key == Key::DraftModel {
-            app.choose(&Changes::default().without(key));
-        }
-        return;
-    }
-    match (names.name)(key, text.trim()) {
-        Ok(Named { value, brought, notice, .. }) => {
-            app.choose(&app.with(|it| presets::choosing(key, value, it.settings())).then(&brought));
-            notice.into_iter().for_each(|notice| app.tell(notice));
-        }
-        Err(unnamed) => app.refuse(key, text, unnamed.cause),
     }
 }
