@@ -13,7 +13,7 @@ use crate::units::GIB;
 
 /// A launch price stands for today's only while it is at most this many months older than the
 /// newest quote. Of the machines launched before that, many have since been repriced.
-const LAUNCH_LASTS: u32 = 3;
+const LAUNCH_LASTS: usize = 3;
 
 /// Of a whole setup.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,7 +69,7 @@ impl Price {
         Cell::number(self.usd, "$", dollars(self.usd))
     }
 
-    /// "card alone, street price of 2026-10".
+    /// "card alone, street price of Oct 2026".
     pub fn describe(&self) -> String {
         let Some(quote) = self.quote else { return format!("{}, your price", self.counted) };
         let doubt = if quote.source == "recalled" { " (recalled)" } else { "" };
@@ -164,7 +164,7 @@ impl Product {
 }
 
 fn is_current(quote: &Quote) -> bool {
-    static NEWEST: OnceLock<u32> = OnceLock::new();
+    static NEWEST: OnceLock<usize> = OnceLock::new();
     let newest =
         NEWEST.get_or_init(|| Quote::bundled().iter().map(Quote::months).max().unwrap_or(0));
     quote.kind == QuoteKind::Street || quote.months() + LAUNCH_LASTS >= *newest

@@ -30,14 +30,17 @@ pub enum QuoteKind {
 }
 
 impl Quote {
-    /// "2026-10".
-    pub fn month(&self) -> &str {
-        self.date.get(..7).unwrap_or(&self.date)
+    /// "Oct 2026".
+    pub fn month(&self) -> String {
+        const NAMES: [&str; 12] =
+            ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+        let months = self.months().saturating_sub(1);
+        format!("{} {}", NAMES[months % 12], months / 12)
     }
 
-    /// Months since the start of the era.
-    pub(crate) fn months(&self) -> u32 {
-        let parts = self.month().split('-').filter_map(|part| part.parse::<u32>().ok());
+    /// The year times twelve, and the month.
+    pub(crate) fn months(&self) -> usize {
+        let parts = self.date.split('-').take(2).filter_map(|part| part.parse::<usize>().ok());
         parts.fold(0, |months, part| months * 12 + part)
     }
 }

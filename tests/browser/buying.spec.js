@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { expect, field, figure, pick, press, test, unfold } from "./support/site.js";
+import { expect, field, pick, press, test, unfold } from "./support/site.js";
 
 test("the buyer compares three machines in at most eight interactions, on the first screen", async ({ page, site }) => {
   await site.open();

@@ -97,7 +97,7 @@ test("one screen tells the buyer which, why and for how much", async ({ page, si
   await press(page, "Coding agent");
   await expect(page.locator(".subject")).toContainText("12 turns");
   await expect(page.locator(".verdict")).toHaveText(/^Best for \$2,000: RTX 3090, at about \$1,700 without the PC/);
-  await expect(page.locator(".pick")).toHaveText([/RTX 3090.*street price of 2026/, /Cheapest/, /Mac/, /Strix Halo/]);
+  await expect(page.locator(".pick")).toHaveText([/RTX 3090.*street price of Oct 2026/, /Cheapest/, /Mac/, /Strix Halo/]);
   await expect(page.locator(".pick").last()).toBeInViewport({ ratio: 1 });
 
   await page.getByRole("group", { name: "Speed against price" }).press("ArrowLeft");

@@ -147,7 +147,7 @@ fn every_setup_is_costed_side_by_side() {
     let costs = answer("price=900&kwh=0.3&b.device=m5-max-40c&b.vram=64&c.device=h200&d.device=rtx-4090&prices=rtx-4090:2000").costs();
     let prices: Vec<_> = costs.rows.iter().map(|row| row.value(1).map(|it| it.value)).collect();
     assert_eq!(prices, [Some(900.0), Some(3499.0), None, Some(2000.0)]);
-    assert_eq!(costs.rows[1].cells[2], "Mac Studio, launch price of 2026-08");
+    assert_eq!(costs.rows[1].cells[2], "Mac Studio, launch price of Aug 2026");
     assert!(costs.columns.contains(&"Electricity for this work"));
     assert!(!costs.columns.contains(&"The same from the API"));
 }

@@ -150,7 +150,7 @@ fn a_budget_buys_the_fastest_at_a_current_price() {
         verdict.0.starts_with(&format!("Best for $2,000: {}, at", picks[0].name)),
         "{verdict:?}"
     );
-    assert!(picks[0].reason.contains("street price of 2026"), "{}", picks[0].reason);
+    assert!(picks[0].reason.contains("street price of Oct 2026"), "{}", picks[0].reason);
     let [priced, unpriced, misses] = &tables[..] else { panic!("three tables") };
     for row in &priced.rows {
         assert!(value(priced, row, "Price") <= 2000.0);
@@ -171,7 +171,7 @@ fn a_budget_buys_the_fastest_at_a_current_price() {
 fn a_card_that_only_just_holds_the_model_is_not_recommended() {
     let query = "view=find&model=qwen3.8-27b&budget=1400&prices=rtx-5080:100";
     let Finding { picks, tables, .. } = finding(query);
-    assert_eq!(tables[0].rows[0].cells[0], "RTX 5080");
+    assert_eq!([0, 7].map(|column| &tables[0].rows[0].cells[column]), ["RTX 5080", "Tight"]);
     let bought = opened(query, &picks[0].changes.clone().and(Key::Context, 6000.0));
     assert_eq!(bought.first().outcome().status().as_deref(), Some("Fits"), "{}", picks[0].name);
 }
@@ -199,16 +199,16 @@ fn a_price_says_what_is_counted_and_can_be_overwritten() {
     let priced = |keys: &str, name: &str| {
         let table =
             finding(&format!("view=find&model=qwen3-32b&mindecode=5{keys}")).tables.remove(0);
-        row(&table, name).unwrap().cells[5..].join(": ")
+        row(&table, name).unwrap().cells[5..7].join(": ")
     };
-    assert_eq!(priced("", "RTX 5090"), "$7,351: card alone, street price of 2026-10");
+    assert_eq!(priced("", "RTX 5090"), "$7,351: card alone, street price of Oct 2026");
     assert_eq!(priced("&prices=rtx-5090:2500", "RTX 5090"), "$2,500: card alone, your price");
     assert_eq!(
         priced("&prices=l40s:48:5k&pc=800", "L40S"),
         "$5,800: card and a $800 PC, your price"
     );
-    assert_eq!(priced("", "2 × RTX 5070 Ti"), "$2,600: 2 cards alone, street price of 2026-10");
-    let mac = "$2,299: Mac mini, launch price of 2026-08";
+    assert_eq!(priced("", "2 × RTX 5070 Ti"), "$2,600: 2 cards alone, street price of Oct 2026");
+    let mac = "$2,299: Mac mini, launch price of Aug 2026";
     assert_eq!(priced("&pc=800", "M5 Pro (16-core GPU) 48 GB"), mac);
     assert!(finding("view=find&budget=2000&prices=rtx-5090:1999").verdict.0.contains("RTX 5090"));
 }
@@ -248,7 +248,7 @@ fn every_quote_is_for_a_machine_that_is_sold() {
     for quote in Quote::bundled() {
         let device = Catalog::bundled().devices.iter().find(|device| device.id == quote.device);
         assert!(device.is_some_and(|it| it.memory_gb.contains(&quote.memory_gb)), "{quote:?}");
-        let (year, month) = quote.month().split_once('-').unwrap();
+        let (year, month) = quote.date[..7].split_once('-').unwrap();
         assert!(year.starts_with("20") && ("01"..="12").contains(&month), "{quote:?}");
         assert!(quote.usd > 0.0 && !quote.source.is_empty(), "{quote:?}");
     }

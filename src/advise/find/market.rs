@@ -24,7 +24,7 @@ impl Market {
         let priced = |mut trial: Trial| {
             trial.price = trial.setup.machine.as_ref().and_then(|it| Price::of(settings, it));
             // Experts in RAM fill the card on purpose.
-            let is_judged = trial.price.is_some() && trial.meets() && !trial.offloads();
+            let is_judged = trial.meets() && !trial.offloads();
             trial.is_cramped = is_judged && !comfortable.is_roomy(&trial);
             if let Some((budget, usd)) = budget.zip(usd(&trial))
                 && usd > budget

@@ -29,7 +29,7 @@ impl Listing {
 
     pub fn matches(self, trials: &[&Trial]) -> Table {
         let (title, further): (_, &[&str]) = match self {
-            Self::Machines => ("These meet your targets", &["Price", "Price is for"]),
+            Self::Machines => ("These meet your targets", &["Price", "Price is for", "Room"]),
             Self::Unpriced => ("These have no known price", &[]),
             Self::Models => ("These meet your targets", &["Longest context"]),
         };
@@ -69,6 +69,7 @@ impl Listing {
             Self::Machines => {
                 cells.push(price.as_ref().map(Price::cell).into());
                 cells.push(price.as_ref().map(Price::describe).into());
+                cells.push(if trial.is_cramped { "Tight" } else { "Fits" }.into());
             }
             Self::Unpriced => {}
             Self::Models => cells.push(trial.context().map(context_cell).into()),

@@ -20,7 +20,7 @@ pub struct Trial {
     pub estimate: Estimate,
     pub lacks: Vec<Lack>,
     pub price: Option<Price>,
-    /// Whether it would run out of memory in an ordinary chat. Known only where it has a price.
+    /// Whether a machine that meets the targets has no room to spare for an ordinary chat.
     pub is_cramped: bool,
     total: OnceCell<Option<Seconds>>,
     context: OnceCell<Option<f64>>,

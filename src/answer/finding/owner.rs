@@ -78,7 +78,6 @@ impl Finding {
             Some(trial) => recommended(settings, trial),
             None => nothing_comfortable(settings, &found),
         };
-        let floor = shortlist::useful_params(largest.map_or(0.0, Trial::params));
         let unseen = largest.and_then(|trial| {
             let of_machine = settings.only(|key| key.scope() != Scope::Model);
             also_in_force(&of_machine, &trial.changes, &[Key::Gpus, Key::Bandwidth])
@@ -97,7 +96,7 @@ impl Finding {
             verdict,
             picks: picks
                 .iter()
-                .map(|(trial, roles)| pick(&shortlist, trial, roles, floor))
+                .map(|(trial, roles)| pick(&shortlist, trial, roles, picks[0].0))
                 .collect(),
             notes: notes.into_iter().flatten().collect(),
             tables: vec![
@@ -114,7 +113,7 @@ fn recommended(settings: &Settings, trial: &Trial) -> Verdict {
     let speed = phase_cell(&trial.setup, trial.estimate.writing).text();
     (
         format!("Start with {name}, at about {speed} tok/s."),
-        format!("It is among the largest that run comfortably here: it {}.", comfort(settings)),
+        format!("It is among the largest that run here {}.", comfort(settings)),
     )
 }
 
@@ -123,7 +122,7 @@ fn nothing_comfortable(settings: &Settings, found: &find::Found) -> Verdict {
     match (matches.first(), misses.first()) {
         (Some(row), _) => (
             format!("{} runs, with little room to spare.", row.cells[0]),
-            format!("No model {}.", comfort(settings)),
+            format!("No model runs here {}.", comfort(settings)),
         ),
         (None, Some(row)) => (
             "No model meets your targets here.".into(),
@@ -136,21 +135,22 @@ fn nothing_comfortable(settings: &Settings, found: &find::Found) -> Verdict {
     }
 }
 
-/// What comfortable means, as a predicate.
+/// What comfortable means: "at 20 tok/s or more, with room for …".
 fn comfort(settings: &Settings) -> String {
     let decode = settings.number(Key::MinDecode).unwrap_or(USUAL_MIN_DECODE);
     let asked = settings.number(Key::MinContext).unwrap_or_default().max(COMFORTABLE_CONTEXT);
     let context = context_cell(asked.max(Work::new(settings).last_turn().end())).text();
-    let wait =
-        settings.number(Key::MaxWait).map(|wait| format!(", starts within {} s", count(wait)));
+    let wait = settings
+        .number(Key::MaxWait)
+        .map(|wait| format!(" a first token within {} s and", count(wait)));
     format!(
-        "decodes at {} tok/s or more{} and has room for a chat of {context} tokens",
+        "at {} tok/s or more, with{} room for a chat of {context} tokens",
         count(decode),
         wait.unwrap_or_default()
     )
 }
 
-fn pick(shortlist: &Shortlist, trial: &Trial, roles: &[Role], useful_params: f64) -> Pick {
+fn pick(shortlist: &Shortlist, trial: &Trial, roles: &[Role], largest: &Trial) -> Pick {
     let (mut setup, mut changes) = (trial.setup.clone(), trial.changes.clone());
     let mut reasons = vec![size(trial)];
     if roles.contains(&Role::Longest)
@@ -162,8 +162,17 @@ fn pick(shortlist: &Shortlist, trial: &Trial, roles: &[Role], useful_params: f64
         let speed = rough(trial.decode_at(context));
         reasons.push(format!("With {} in the chat it decodes at {speed} tok/s.", tokens(context)));
     }
+    if roles[0] == Role::Longest
+        && let Some(more) = largest.context()
+        && Some(more) > trial.context()
+        && shortlist.long_context(largest) < shortlist.long_context(trial)
+    {
+        let speed = rough(largest.decode_at(more));
+        reasons.push(format!("The first pick holds more, but slows to {speed} tok/s."));
+    }
     if roles[0] == Role::Quickest {
-        reasons.push(format!("Models under {} B are passed over.", rough(useful_params / 1e9)));
+        let floor = shortlist::useful_params(largest.params());
+        reasons.push(format!("Models under {} B are passed over.", rough(floor / 1e9)));
     }
     let titles: Vec<&str> = roles.iter().map(|role| title(*role)).collect();
     let context =

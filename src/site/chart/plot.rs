@@ -185,13 +185,16 @@ impl Plot {
         for (point, _, ink) in dots.iter().rev() {
             self.circle(*point, 4.5, self.colours[*ink as usize].to_rgba());
         }
-        let mut taken: Vec<f64> = Vec::new();
+        let mut taken: Vec<(f64, f64, f64)> = Vec::new();
         for (point, label, ink) in dots {
-            let (x, y) = self.place(*point);
-            let is_free = taken.iter().all(|other| (y - other).abs() >= LINE_HEIGHT);
-            if taken.is_empty() || (is_free && x - width_of(label) > LEFT) {
-                self.text_beside(label, (x, y - 10.0), true, *ink);
-                taken.push(y);
+            let (right, y) = self.place(*point);
+            let left = right - width_of(label);
+            let is_clear = |other: &(f64, f64, f64)| {
+                right < other.0 || left > other.1 || (y - other.2).abs() >= LINE_HEIGHT
+            };
+            if taken.is_empty() || (left > LEFT && taken.iter().all(is_clear)) {
+                self.text_beside(label, (right, y - 10.0), true, *ink);
+                taken.push(if left > LEFT { (left, right, y) } else { (right, self.width, y) });
             }
         }
     }
