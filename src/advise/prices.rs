@@ -21,6 +21,8 @@ pub(crate) struct Price {
     pub usd: f64,
     /// False where it rests on an old launch price.
     pub is_current: bool,
+    /// Whether it is for cards, and nothing was said of the computer around them.
+    pub lacks_pc: bool,
     counted: String,
     /// The quote behind it, or the least current of several. The user's own price has none.
     quote: Option<&'static Quote>,
@@ -47,7 +49,10 @@ impl Price {
         let (devices, pc) = (machine.count(), settings.number(Key::Pc).filter(|usd| *usd > 0.0));
         let whole = quote.and_then(|quote| quote.what.split(',').next()).unwrap_or("computer");
         let cards = if devices > 1.0 { counted(devices, "card") } else { "card".into() };
-        let counted = match (machine.has_system_ram(), pc) {
+        // A workstation may be listed by its GPU, and sold only whole.
+        let is_cards =
+            machine.has_system_ram() && !Product::of_card(machine.main_card())?.is_sold_whole();
+        let counted = match (is_cards, pc) {
             (true, None) => format!("{cards} alone"),
             (true, Some(pc)) => {
                 usd += pc * machine.nodes;
@@ -57,12 +62,13 @@ impl Price {
             (false, _) if devices > 1.0 => format!("{} × {whole}", count(devices)),
             (false, _) => whole.into(),
         };
-        Some(Self { usd, is_current: quote.is_none_or(is_current), counted, quote })
+        let lacks_pc = is_cards && !settings.has(Key::Pc);
+        Some(Self { usd, is_current: quote.is_none_or(is_current), lacks_pc, counted, quote })
     }
 
     /// The value of `price`, which is for all of a machine.
     pub fn typed(usd: f64) -> Self {
-        Self { usd, is_current: true, counted: "all of it".into(), quote: None }
+        Self { usd, is_current: true, lacks_pc: false, counted: "all of it".into(), quote: None }
     }
 
     pub fn cell(&self) -> Cell {
@@ -156,6 +162,10 @@ impl Product {
         let onwards = all[all.partition_point(|quote| quote.device < *id)..].iter();
         let of_device = onwards.take_while(move |quote| quote.device == *id);
         of_device.filter(move |quote| quote.memory_gb == self.memory_gb)
+    }
+
+    fn is_sold_whole(self) -> bool {
+        self.seen().any(|quote| !quote.what.starts_with("card"))
     }
 
     fn is(self, own: &OwnPrice) -> bool {

@@ -105,6 +105,26 @@ fn the_largest_size_is_said_to_be_a_guess() {
 }
 
 #[test]
+fn no_pick_rests_on_an_unknown_memory_or_the_wrong_runtime() {
+    let unsized_card = finding("view=models&bw=500");
+    assert!(unsized_card.picks.is_empty() && unsized_card.verdict.0.contains("VRAM"));
+    assert!(!finding("view=models&bw=500&vram=16").picks.is_empty());
+    assert!(
+        finding("view=models&runtime=mlx").caveat.unwrap().starts_with("MLX is not usually run")
+    );
+}
+
+#[test]
+fn a_model_two_generations_old_is_picked_only_by_name() {
+    let is_picked = |keys: &str| {
+        let picks =
+            finding(&format!("view=models&device=m2-10c&vram=16&runtime=ollama{keys}")).picks;
+        picks.iter().any(|pick| pick.name.starts_with("DeepSeek V2"))
+    };
+    assert!(!is_picked("") && is_picked("&like=deepseek"));
+}
+
+#[test]
 fn the_filters_narrow_the_models() {
     let Finding { picks, tables, .. } = finding("view=models&like=qwen 3.5&minctx=100k");
     assert!(!tables[0].rows.is_empty() && picks.iter().all(|it| it.name.starts_with("Qwen3.5")));
@@ -163,6 +183,7 @@ fn a_budget_buys_the_fastest_at_a_current_price() {
     for kind in ["Mac", "other whole computer"] {
         assert!(picks.iter().any(|pick| pick.role.ends_with(kind)), "{kind}");
     }
+    assert!(finding("view=find&model=qwen3-8b&context=100k").verdict.0.contains("too long"));
     let hopeless = finding("view=find&model=llama-3.3-70b&budget=100");
     assert_eq!(hopeless.verdict.0, "Nothing is known to meet your targets for $100.");
 }
@@ -208,6 +229,7 @@ fn a_price_says_what_is_counted_and_can_be_overwritten() {
         "$5,800: card and a $800 PC, your price"
     );
     assert_eq!(priced("", "2 × RTX 5070 Ti"), "$2,600: 2 cards alone, street price of Oct 2026");
+    assert!(priced("&pc=800", "DGX Station (GB300)").starts_with("$85,000: MSI"));
     let mac = "$2,299: Mac mini, launch price of Aug 2026";
     assert_eq!(priced("&pc=800", "M5 Pro (16-core GPU) 48 GB"), mac);
     assert!(finding("view=find&budget=2000&prices=rtx-5090:1999").verdict.0.contains("RTX 5090"));

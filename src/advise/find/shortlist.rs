@@ -7,7 +7,7 @@ use crate::advise::flags;
 use crate::catalog::Model;
 use crate::names::order;
 use crate::ranking::ranked;
-use crate::scenario::Settings;
+use crate::scenario::{Key, Settings};
 
 /// Few chats are longer, so more than this wins nothing.
 const AMPLE_CONTEXT: f64 = 262_144.0;
@@ -32,12 +32,17 @@ pub struct Shortlist {
 impl Shortlist {
     pub fn new(settings: &Settings, models: &'static [Model]) -> Self {
         let search = Search::new(settings).comfortable();
-        let comfortable = named_like(settings, models).filter_map(|it| search.of_usual_model(it));
-        Self {
-            comfortable: comfortable.collect(),
-            popular: order::popular(models).collect(),
-            search,
-        }
+        let (newest, popular) =
+            (newest_generations(models), order::popular(models).collect::<Vec<_>>());
+        let is_outdated = |model: &Model| {
+            let behind = |(family, own)| newest.iter().any(|it| it.0 == family && it.1 >= own + 2);
+            generation(model).is_some_and(behind)
+        };
+        // Whoever asks for a model by name wants it, however old.
+        let wanted =
+            named_like(settings, models).filter(|it| settings.has(Key::Like) || !is_outdated(it));
+        let comfortable = wanted.filter_map(|it| search.of_usual_model(it));
+        Self { comfortable: comfortable.collect(), popular, search }
     }
 
     /// Each model with the roles that it wins. There are none where nothing is comfortable.
@@ -45,8 +50,8 @@ impl Shortlist {
         let all = self.measured(Role::Largest, &|_| true);
         let (any, named) = (self.best(&all, false), self.best(&all, true));
         let Some(any) = any else { return Vec::new() };
-        // A command that can be pasted as it is counts for much, but not for half the size.
-        let named = named.filter(|named| named.params() >= any.params() / 2.0);
+        // A command that can be pasted as it is counts for much, but not for a third of the size.
+        let named = named.filter(|named| named.params() >= any.params() * 2.0 / 3.0);
         let largest = named.unwrap_or(any);
         let floor = useful_params(largest.params());
         let mut picks = vec![(largest, vec![Role::Largest])];
@@ -101,6 +106,25 @@ impl Shortlist {
             Role::Quickest => trial.decode(),
         }
     }
+}
+
+/// The family and the generation in an id: `llama` and 3 in `llama-3.1-8b`, but none in `yi-34b`.
+fn generation(model: &Model) -> Option<(&str, u32)> {
+    let (family, rest) = model.id.split_at(model.id.find(|c: char| !c.is_ascii_alphabetic())?);
+    let word = rest.trim_start_matches(['-', 'v']).split('-').next()?;
+    let is_version = word.chars().all(|c| c.is_ascii_digit() || c == '.');
+    if is_version { Some((family, word.split('.').next()?.parse().ok()?)) } else { None }
+}
+
+fn newest_generations(models: &[Model]) -> Vec<(&str, u32)> {
+    let mut newest: Vec<(&str, u32)> = Vec::new();
+    for (family, own) in models.iter().filter_map(generation) {
+        match newest.iter_mut().find(|it| it.0 == family) {
+            Some((_, latest)) => *latest = own.max(*latest),
+            None => newest.push((family, own)),
+        }
+    }
+    newest
 }
 
 /// The size below which a model is not worth its speed, beside one of this size.

@@ -40,6 +40,7 @@ pub(super) fn names_its_file(setup: &Setup) -> bool {
     let Some(model) = &setup.model else { return false };
     match setup.software.spec().launcher {
         Launcher::Ollama => wrappers::ollama_name(model) != stand_in(model),
+        Launcher::LlamaServer => gguf_on_the_hub(model).is_some(),
         _ => repository(model, setup.software.engine()).is_some(),
     }
 }

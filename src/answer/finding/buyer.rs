@@ -6,7 +6,7 @@ use crate::advise::prices::Price;
 use crate::advise::{Row, Table, cost, phase_cell};
 use crate::answer::words::{self, Verdict};
 use crate::catalog::Catalog;
-use crate::print::{dollars, duration, rough};
+use crate::print::{dollars, duration, rough, tokens};
 use crate::ranking::ranked;
 use crate::scenario::{Changes, Key, Settings};
 use crate::setup::{Card, Model, Setup};
@@ -49,12 +49,14 @@ impl Finding {
         let market = Market::new(settings, &Catalog::figures().devices);
         let (choice, any) = (market.choice(&|_| true), market.nearest(&|_| true));
         let picks = picks(&market, choice);
-        let has_card = picks.iter().any(|(_, trial)| is_of(&KINDS[0], trial));
+        let has_bare_card = picks.iter().any(|(_, trial)| lacks_pc(trial));
         let assumes_ram =
             !settings.has(Key::Ram) && !market.those(&|it| it.meets() && it.offloads()).is_empty();
         let notes = [
-            (has_card && !settings.has(Key::Pc)).then(|| CARD_ALONE.into()),
-            any.and_then(|trial| also_in_force(settings, &trial.changes, &[])),
+            has_bare_card.then(|| CARD_ALONE.into()),
+            any.and_then(|trial| {
+                also_in_force(settings, &trial.changes, &[Key::Params, Key::Active])
+            }),
             any.and_then(of_the_last_turn),
             assumes_ram.then(|| OFFLOAD.into()),
             Some(PRICES.into()),
@@ -62,8 +64,7 @@ impl Finding {
         let titled = |title: &str, table| Table { title: title.into(), ..table };
         Self {
             subject: any.map(|trial| subject(&trial.setup)).unwrap_or_default(),
-            verdict: choice
-                .map_or_else(|| no_choice(&market), |it| recommended(settings, &market, it)),
+            verdict: choice.map_or_else(|| no_choice(&market), |it| recommended(&market, it)),
             picks: picks.into_iter().map(|(role, trial)| pick(role, trial, choice)).collect(),
             notes: notes.into_iter().flatten().collect(),
             tables: vec![
@@ -134,14 +135,13 @@ fn is_of((_, holds): &Kind, trial: &Trial) -> bool {
     trial.setup.machine.as_ref().is_some_and(|machine| holds(machine.main_card()))
 }
 
-fn recommended(settings: &Settings, market: &Market, trial: &Trial) -> Verdict {
+fn recommended(market: &Market, trial: &Trial) -> Verdict {
     let price = cost_of(trial);
     let speed = phase_cell(&trial.setup, trial.estimate.writing).text();
     let time = trial.total().map(|total| format!(", and does the work in {}", duration(total)));
     let pace = format!("It decodes at {speed} tok/s{}.", time.unwrap_or_default());
     let name = trial.machine_name();
-    let is_bare = is_of(&KINDS[0], trial) && !settings.has(Key::Pc);
-    let price = if is_bare { price + " without the PC" } else { price };
+    let price = if lacks_pc(trial) { price + " without the PC" } else { price };
     let bargain = market.bargain(trial).map(|other| {
         format!(
             " {} is as fast for {}, but more trouble to build.",
@@ -162,6 +162,10 @@ fn recommended(settings: &Settings, market: &Market, trial: &Trial) -> Verdict {
             ),
         ),
     }
+}
+
+fn lacks_pc(trial: &Trial) -> bool {
+    trial.price.as_ref().is_some_and(|price| price.lacks_pc)
 }
 
 fn cost_of(trial: &Trial) -> String {
@@ -191,6 +195,15 @@ fn no_choice(market: &Market) -> Verdict {
             "No setup that meets your targets has a whole price, so none is called the best buy."
                 .into(),
         ),
+        Some(trial)
+            if let Some(limit) = trial.setup.own_limit()
+                && trial.setup.work.last_turn().end() > limit =>
+        {
+            (
+                "The chat is too long for this model.".into(),
+                format!("Its context ends at {} tokens, on any machine.", tokens(limit)),
+            )
+        }
         Some(trial) => (
             "No machine meets your targets.".into(),
             format!("The nearest is {}, which lacks {}.", trial.machine_name(), trial.lacking()),
@@ -235,8 +248,8 @@ fn offers(market: &Market, choice: Option<&Trial>) -> Vec<Offer> {
     let offer = |trial: &Trial| {
         let (price, work) = (trial.price.as_ref()?, trial.setup.work);
         // Work that writes nothing is measured by what it reads.
-        let tokens = if work.to_write() > 0.0 { work.to_write() } else { work.to_read() };
-        let speed = tokens * cost::requests(&work) / trial.total()?.0;
+        let done = if work.to_write() > 0.0 { work.to_write() } else { work.to_read() };
+        let speed = done * cost::requests(&work) / trial.total()?.0;
         let offer = Offer {
             name: trial.machine_name(),
             price_usd: price.usd,

@@ -11,7 +11,7 @@ use crate::print::{count, gb, rough, tokens};
 use crate::scenario::{Changes, Key, Scope, Settings};
 use crate::setup::{Machine, Setup, Work};
 
-const RANKING: &str = "There are no quality scores here, and no release dates. The picks go by size, context and speed, at 4 bits or more. They favour models with a known download and, among near equals, popular ones.";
+const RANKING: &str = "There are no quality scores here, and no release dates. The picks go by size, context and speed, at 4 bits or more. They favour models with a known download and, among near equals, popular ones, and pass over any that is two generations behind its family.";
 
 /// The visitor's machine, with its runtime.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,11 +47,19 @@ impl Owned {
         has_ram && self.0.software.spec().spill != Spill::Nothing
     }
 
+    fn has_known_memory(&self) -> bool {
+        self.0.machine.as_ref().and_then(Machine::memory).is_some()
+    }
+
     /// What was taken for granted, and the visitor should correct.
     fn caveat(&self) -> Option<String> {
         let machine = self.0.machine.as_ref()?;
-        if machine.memory().is_none() {
-            return Some("Its memory is not known, so every model is taken to fit.".into());
+        let (runtime, backend) = (self.0.software.runtime, machine.main_card().backend);
+        if !runtime.supports(backend) {
+            return Some(format!(
+                "{} is not usually run on this machine. Choose another runtime.",
+                runtime.name()
+            ));
         }
         let sizes = machine.preset().map_or(&[][..], |device| &device.memory_gb);
         if let [_, .., largest] = sizes
@@ -72,10 +80,16 @@ impl Finding {
     pub fn of_models(settings: &Settings) -> Self {
         let models = &Catalog::figures().models;
         let (found, shortlist) = (find::models(settings, models), Shortlist::new(settings, models));
-        let (picks, owned) = (shortlist.picks(), Owned::new(settings));
+        let owned = Owned::new(settings);
+        let is_sized = owned.as_ref().is_some_and(Owned::has_known_memory);
+        let picks = if is_sized { shortlist.picks() } else { Vec::new() };
         let largest = picks.first().map(|(trial, _)| *trial);
         let verdict = match largest {
             Some(trial) => recommended(settings, trial),
+            None if !is_sized => (
+                "Give this machine’s VRAM.".into(),
+                "Without it, the list can go only by speed, and not by what fits.".into(),
+            ),
             None => nothing_comfortable(settings, &found),
         };
         let unseen = largest.and_then(|trial| {
