@@ -1,6 +1,7 @@
 // Sets the theme, starts the app, says so when it cannot, and tells a host page how tall an embed is.
 {
   const files = /** @type {HTMLScriptElement} */ (document.currentScript).dataset;
+  const PATIENCE_MS = 30_000;
 
   // This runs before the first paint, so an embed never flashes the wrong theme or the site's header.
   const keys = new URLSearchParams(location.search.toLowerCase().replaceAll("&amp;", "&"));
@@ -15,12 +16,14 @@
     /** @type {(tag: string, text: string) => HTMLElement} */
     const element = (tag, text) => Object.assign(document.createElement(tag), { textContent: text });
     const link = Object.assign(element("a", location.href), { href: location.href });
+    const retry = Object.assign(element("button", "Try again"), { onclick: () => location.reload() });
     const page = Object.assign(document.createElement("div"), { className: "sheet failure", role: "alert" });
     page.append(
       element("h1", "tokenpace could not run"),
       element("p", cause),
       element("p", "Nothing is lost. This link holds your setup, so try it again, or in another browser:"),
       link,
+      retry,
     );
     document.body.replaceChildren(page);
   };
@@ -28,7 +31,8 @@
   const start = async () => {
     if (typeof WebAssembly !== "object") return fail("It needs WebAssembly, which this browser lacks or has turned off.");
     try {
-      await (await import(new URL(files.module ?? "", location.href).href)).default();
+      const late = new Promise((_, reject) => setTimeout(reject, PATIENCE_MS, "the request timed out"));
+      await (await Promise.race([import(new URL(files.module ?? "", location.href).href), late])).default();
     } catch (error) {
       fail(`It failed to load: ${error}`);
     }

@@ -41,7 +41,12 @@ pub fn setup_of(run: &Run) -> Changes {
         Key::Params | Key::Active if model.is_some() => None,
         // A size means nothing without its model.
         Key::Size if model.is_none() && params.is_none() => None,
-        Key::Quant => read(key).or_else(|| named.as_ref()?.quant.map(Value::Quant)),
+        Key::Quant => read(key).or_else(|| {
+            // A name that reads as an Ollama tag has that tag's quant only under Ollama.
+            let named = named.as_ref()?;
+            let is_meant = !named.is_quant_implied || said(Key::Runtime) == Some("ollama");
+            if is_meant { named.quant.map(Value::Quant) } else { None }
+        }),
         Key::Device => machine.as_ref().map(|machine| machine.value.clone()),
         _ => read(key).or_else(|| {
             machine.as_ref()?.brought.iter().find(|(brought, _)| *brought == key)?.1.clone()
@@ -194,8 +199,11 @@ pub(super) fn stand_ins(run: &Run, setup: &Setup) -> Vec<String> {
         sentences
             .push(format!("The machine “{name}” is not known, so {} stands in.", machine.title()));
     }
-    let has_sizes = machine.preset().is_some_and(|device| device.memory_gb.len() > 1);
-    if has_sizes && said.touches(Key::Device) && !said.touches(Key::Vram) {
+    let has_its_most = machine.preset().is_some_and(|device| {
+        device.memory_gb.len() > 1
+            && setup.value(Key::Vram) == Some(device.largest_memory_gb().into())
+    });
+    if has_its_most && said.touches(Key::Device) && !said.touches(Key::Vram) {
         sentences.push(format!(
             "The run does not give the machine’s memory. It is taken as {}.",
             machine.title()
@@ -225,8 +233,10 @@ pub fn offer(run: &Run, settings: &Settings) -> Option<Offer> {
     let said = |(key, value): &(Key, Option<Value>)| {
         let value = value.as_ref()?;
         let is_news = differs(*key) || (named.value(*key).is_none() && changes.touches(*key));
-        is_news.then(|| {
-            if key.field().kind.is_preset() { value.title() } else { value.describe(*key) }
+        is_news.then(|| match key {
+            Key::Model | Key::Quant | Key::Device => value.title(),
+            Key::Runtime => named.software.runtime.name().into(),
+            _ => value.describe(*key),
         })
     };
     let said: Vec<String> = setup_of(run).iter().filter_map(said).collect();

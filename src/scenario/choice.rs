@@ -68,6 +68,7 @@ choices! {
         Find "find" "Find hardware",
         Models "models" "What can I run?",
         Quants "quants" "Compare quants",
+        Check "check" "Check my run",
         Accuracy "accuracy" "Accuracy",
         Guide "guide" "Guide",
         Method "method" "Method",

@@ -14,6 +14,10 @@ extern "C" {
     #[wasm_bindgen(js_name = tokenpaceFailed)]
     pub fn fail(cause: &str);
 
+    /// The bundle's own, which ends a request that hangs: see `scripts/fetch.js`.
+    #[wasm_bindgen(js_name = fetch)]
+    fn fetch_in_time(path: &str) -> Promise;
+
     /// Throws where the page is not secure, and so has no clipboard.
     #[wasm_bindgen(catch, js_namespace = ["navigator", "clipboard"], js_name = writeText)]
     fn write_clipboard(text: &str) -> Result<Promise, JsValue>;
@@ -21,8 +25,7 @@ extern "C" {
 
 /// One of the site's own files.
 pub async fn fetch(path: &str) -> Option<String> {
-    let response: Response =
-        JsFuture::from(window().fetch_with_str(path)).await.ok()?.unchecked_into();
+    let response: Response = JsFuture::from(fetch_in_time(path)).await.ok()?.unchecked_into();
     let text = response.text().ok().filter(|_| response.ok())?;
     JsFuture::from(text).await.ok()?.as_string()
 }

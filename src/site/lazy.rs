@@ -10,10 +10,11 @@ use std::pin::Pin;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
+use web_sys::File;
 
 use crate::names::Names;
 use crate::widgets::{Part, button, live, paragraph, several};
-use crate::{answer, form, share, views};
+use crate::{answer, form, reading, share, state, views};
 
 type Render = Box<dyn Fn() -> Part + Send + Sync>;
 pub type Loading = Pin<Box<dyn Future<Output = Option<Render>>>>;
@@ -28,6 +29,22 @@ pub fn app() -> Result<(), SplitLoaderError> {
 pub fn names() -> Result<Names, SplitLoaderError> {
     after_the_app();
     Ok(Names::new())
+}
+
+pub fn read_dropped(files: Vec<File>) {
+    #[wasm_split(imports, fallible)]
+    fn read(files: Vec<File>) -> Result<(), SplitLoaderError> {
+        after_the_app();
+        spawn_local(reading::dropped(files));
+        Ok(())
+    }
+    spawn_local(async {
+        if read(files).await.is_err() {
+            state::app().tell(
+                "The readers could not be loaded. Check the connection, and drop it again.".into(),
+            );
+        }
+    });
 }
 
 /// The splitter gives each set of parts a file for the code that just they share. A part that names
@@ -53,7 +70,7 @@ on_demand! {
     evidence: accuracy = views::accuracy, by load_accuracy;
     evidence: nearby_runs = views::nearby_runs, by load_nearby_runs;
     imports: own_model = form::own_model, by load_own_model;
-    imports: check = form::check, by load_check;
+    imports: check = views::check, by load_check;
     finder: models = views::models, by load_models;
     finder: hardware = views::hardware, by load_hardware;
     finder: quants = views::quants, by load_quants;

@@ -9,7 +9,7 @@ use crate::widgets::{
     IntoPart, Part, button, copy_button, effect, group, link, live, nothing, paragraphs, several,
     showing, span, status, when,
 };
-use crate::{address, answer, form, lazy, share, views};
+use crate::{address, answer, browser, form, lazy, share, views};
 
 const TABS: [View; 4] = [View::Calculator, View::Models, View::Find, View::Guide];
 
@@ -29,12 +29,14 @@ pub fn page() -> Part {
         when(is(&[View::Calculator, View::Quants]), with_form),
         when(is(&[View::Models]), lazy::models),
         when(is(&[View::Find]), lazy::hardware),
+        when(is(&[View::Check]), lazy::check),
         when(is(&[View::Accuracy]), lazy::accuracy),
         when(is(&[View::Guide]), || views::article("guide.html")),
         when(is(&[View::Method]), || views::article("method.html")),
     ];
     effect(move || document().set_title(&title()));
     undo_by_keyboard();
+    take_dropped_files();
     let copy = copy_button("plain", "Copy link", move || address::link(app.peek().scenario()));
     view! {
         <header>
@@ -75,8 +77,24 @@ fn title() -> String {
 fn footer() -> Part {
     let source = option_env!("SOURCE_URL").map_or_else(nothing, |url| link("Source", url));
     let dated = span("", &format!("Data of {}", include_str!("../../data/date.txt").trim()));
-    let parts = vec![links_to(&[View::Accuracy, View::Method]), source, dated];
+    let parts = vec![links_to(&[View::Check, View::Accuracy, View::Method]), source, dated];
     view! { <footer>{several(parts)}</footer> }.into_part()
+}
+
+/// Dragged text is left to the browser, so that it can be dropped into a field.
+fn take_dropped_files() {
+    window_event_listener(ev::dragover, |event| {
+        if event.data_transfer().is_some_and(|it| it.types().includes(&"Files".into(), 0)) {
+            event.prevent_default();
+        }
+    });
+    window_event_listener(ev::drop, |event| {
+        let files = browser::files_of(event.data_transfer().and_then(|it| it.files()));
+        if !files.is_empty() {
+            event.prevent_default();
+            lazy::read_dropped(files);
+        }
+    });
 }
 
 /// A field has the browser's own undo.
@@ -96,7 +114,7 @@ fn undo_by_keyboard() {
     });
 }
 
-fn links_to(views: &'static [View]) -> Part {
+pub fn links_to(views: &'static [View]) -> Part {
     showing(
         || app().view(),
         |current| several(views.iter().map(|view| link_to(*view, *current)).collect()),

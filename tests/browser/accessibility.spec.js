@@ -3,7 +3,6 @@ import { expect, field, press, test } from "./support/site.js";
 
 const openEveryFold = async (page) => {
   await page.locator("details").evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
-  await page.locator("#own-run").fill("9");
   await page.getByRole("group", { name: "Measured runs" }).waitFor();
 };
 
@@ -17,6 +16,8 @@ const VIEWS = {
   price: ["view=find", (page) => press(page, "Set price")],
   models: ["view=models&device=rtx-4060-ti", (page) => press(page, "Detect my machine")],
   quants: ["view=quants"],
+  "empty check": ["view=check", (page) => page.locator("#own-run").waitFor()],
+  check: ["view=check", (page) => page.locator("#own-run").fill("llama 3.1 8b on a 3060: pp512 700, tg128 20")],
   accuracy: ["view=accuracy"],
   guide: ["view=guide"],
   method: ["view=method", (page) => page.locator("article").waitFor()],

@@ -1,6 +1,6 @@
 import { truncate, writeFile } from "node:fs/promises";
 import { ggufHeader } from "./support/gguf.js";
-import { expect, field, figure, pick, press, test, unfold, valueOf } from "./support/site.js";
+import { drop, expect, field, figure, press, test, unfold } from "./support/site.js";
 
 const CONFIG = JSON.stringify({
   model_type: "llama",
@@ -12,8 +12,6 @@ const CONFIG = JSON.stringify({
   vocab_size: 32000,
   max_position_embeddings: 8192,
 });
-const FOOTER = `\x1b[0mllama_perf_context_print: prompt eval time =  1250.00 ms /  2000 tokens (0.62 ms per token, 1600.00 tokens per second)
-llama_perf_context_print:        eval time =  7211.54 ms /   300 runs   (24.04 ms per token, 41.60 tokens per second)`;
 
 async function importText(page, text) {
   await page.locator("#own-model").fill(text);
@@ -28,57 +26,6 @@ async function mockHub(page, answer) {
     await (reply ? route.fulfill({ ...reply, headers }) : route.abort());
   });
 }
-
-test("the owner checks a run, adopts it, and sees what a bigger model would get", async ({ page, site }) => {
-  await site.open();
-  await pick(page, "model", "llama 3.1 8b");
-  await pick(page, "device", "rtx 4060 ti");
-  await unfold(page, "Check my own run");
-  await page.locator("#own-run").fill("llama.cpp printed 41.6 tok/s");
-  await expect(page.locator(".finding")).toContainText("Writing at 41.6 tok/s is slow");
-
-  await page.locator("#own-run").fill(FOOTER);
-  await expect(page.locator(".finding")).toHaveCount(2);
-  await press(page, "Use my measurement");
-  await expect(page.locator("#answer")).toContainText("Adjusted to a measured run");
-  await expect(field(page, "prompt")).toHaveValue("1,000");
-  await press(page, "Use the run’s lengths");
-  await expect(field(page, "prompt")).toHaveValue("2,000");
-  expect(await valueOf(page, "decode_tok_s")).toBeCloseTo(41.6, 1);
-  expect(await valueOf(page, "prefill_tok_s")).toBeCloseTo(1600, -1);
-
-  await pick(page, "model", "qwen3 14b");
-  await expect(page).toHaveURL(/model=qwen3-14b.*tunedecode=/);
-  const adjusted = await valueOf(page, "decode_tok_s");
-  expect(adjusted).toBeLessThan(30);
-  await expect(page.locator("#inputs")).toContainText("Judged as Llama 3.1 8B");
-  await press(page, "Undo");
-  await expect.poll(() => valueOf(page, "decode_tok_s")).toBeGreaterThan(adjusted);
-});
-
-test("a claim is shown for each user, with what is unknown about it", async ({ page, site }) => {
-  await site.open();
-  await unfold(page, "Check my own run");
-  await page.locator("#own-run").fill("83 tok/s across 8");
-  await expect(page.locator(".finding")).toContainText("about 10 each");
-  await unfold(page, "What is known");
-  await expect(page.locator(".particular", { hasText: "Concurrency" })).toContainText("8 chats");
-  await expect(page.locator(".particular", { hasText: "Power mode" })).toContainText("Unknown");
-});
-
-test("a UTF-16 log offers the setup that it names", async ({ page, site }) => {
-  const log = `\ufeff  Device 0: NVIDIA GeForce RTX 4080, compute capability 8.9, VMM: yes\r
-| model | size | params | backend | ngl | test | t/s |\r
-| llama 8B Q8_0 | 7.95 GiB | 8.03 B | CUDA | 99 | tg128 | 74.10 ± 0.10 |\r\n`;
-  await site.open();
-  await unfold(page, "Check my own run");
-  await page.locator("#own-run-file").setInputFiles({ name: "log.txt", mimeType: "text/plain", buffer: Buffer.from(log, "utf16le") });
-  await expect(page.locator(".offer")).toContainText(/Q8_0.*RTX 4080/);
-  await expect(page.locator(".finding")).toHaveCount(0);
-  await press(page, "Use the log’s setup");
-  await expect(page).toHaveURL(/model=llama-3.*8b&quant=q8_0.*device=rtx-4080/);
-  await expect(page.locator(".finding")).toContainText("normal");
-});
 
 test("a pasted config travels in the link, and a bad file changes nothing", async ({ page, site }) => {
   await site.open();
@@ -158,4 +105,49 @@ test("each refusal of the Hub has its own message, and a fetch can be cancelled"
   await aborted;
   await expect(page.locator("#inputs p.bad")).toBeEmpty();
   await expect(figure(page, "decode_tok_s")).toHaveText(before);
+});
+
+test("Enter fetches from the Hub, also in a sandboxed frame", async ({ page, site, article }) => {
+  await mockHub(page, () => ({ body: CONFIG }));
+  await article(`<iframe sandbox="allow-scripts allow-same-origin" width="1200" height="1500" src="${site.url}"></iframe>`);
+  const frame = page.frameLocator("iframe");
+  await unfold(frame, "Import a model");
+  await frame.locator("#own-model").fill("acme/plain");
+  await frame.locator("#own-model").press("Enter");
+  await expect(field(frame, "params")).toHaveValue("3.752");
+  await expect(frame.locator("#own-model")).toHaveValue("acme/plain");
+});
+
+test("a fetch that hangs is ended, and can be tried again", async ({ page, site }) => {
+  let tries = 0;
+  await mockHub(page, () => (tries++ ? { body: CONFIG } : new Promise(() => {})));
+  await page.clock.install();
+  await site.open();
+  await unfold(page, "Import a model");
+  await importText(page, "acme/slow");
+  await expect.poll(() => tries).toBe(1);
+  const aborted = page.waitForEvent("requestfailed");
+  await page.clock.fastForward(21_000);
+  await aborted;
+  await expect(page.locator("#inputs p.bad")).toContainText("nothing for 20 seconds");
+  await press(page, "Try again");
+  await expect(field(page, "params")).toHaveValue("3.752");
+});
+
+test("a file dropped anywhere goes to its own reader", async ({ page, site }) => {
+  await site.open("view=guide");
+  await drop(page, { "model.json": CONFIG });
+  await expect(field(page, "params")).toHaveValue("3.752");
+
+  const projector = ggufHeader({ architecture: "clip" });
+  await drop(page, { "mmproj-F16.gguf": projector });
+  await expect(page.locator(".messages")).toContainText(/projector \(mmproj\).*unchanged/);
+  await drop(page, { "README.md": "It does 5 t/s.", "mmproj-F16.gguf": projector, "tiny.gguf": ggufHeader() });
+  await expect(field(page, "model")).toHaveValue("Tiny");
+
+  await drop(page, { "reply.json": '{"model": "qwen3:8b", "eval_count": 200, "eval_duration": 2000000000}' });
+  await expect(page.locator(".finding")).toContainText("100 tok/s is");
+  await expect(page.locator(".paste")).toContainText("From reply.json");
+  await drop(page, { "notes.txt": "Nothing was timed." });
+  await expect(page.locator(".answer")).toContainText("No timings were found");
 });

@@ -1,7 +1,7 @@
 import puppeteer from "puppeteer-core";
 import { firefox } from "./support/browsers.js";
 import { serveSite } from "./support/server.js";
-import { expect, field, test, unfold } from "./support/site.js";
+import { expect, field, pick, test, unfold } from "./support/site.js";
 
 const bytes = (files) => files.reduce((sum, file) => sum + file.bytes, 0);
 const SHARED = ["model=qwen3-30b-a3b&quant=q4_k_m&device=rtx-3060-12gb&prompt=32k", "prompt=4k&b.device=m4-max-40c&turns=9", "embed=answer&title=Mine"];
@@ -69,6 +69,41 @@ test("a part that fails to load can be tried again", async ({ page, site }) => {
   await unfold(page, "Cost");
   await page.getByRole("button", { name: "Try again" }).click();
   await expect(field(page, "price")).toBeVisible();
+});
+
+/** Leaves the first request for a file unanswered, and lets its time run out. */
+async function hang(page, file, act) {
+  await page.clock.install();
+  await page.route(file, () => {}, { times: 1 });
+  const asked = page.waitForRequest(file);
+  await act();
+  await asked;
+  await page.clock.fastForward(16_000);
+}
+
+test("a part that hangs times out, and can be tried again", async ({ page, site }) => {
+  await hang(page, "**/split_imports.wasm", () => site.open("view=check"));
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(page.locator("#own-run")).toBeVisible();
+});
+
+test("an article that hangs times out, and can be tried again", async ({ page, site }) => {
+  await hang(page, "**/guide.html", () => site.open("view=guide"));
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(page.locator("article")).toBeVisible();
+});
+
+test("an app that hangs times out, and can be tried again", async ({ page, site }) => {
+  await hang(page, "**/split_app.wasm", () => page.goto(`${site.url}?prompt=123`));
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(field(page, "prompt")).toHaveValue("123");
+});
+
+test("names that hang time out, and load at the next try", async ({ page, site }) => {
+  await hang(page, "**/split_names.wasm", () => site.open().then(() => pick(page, "device", "4090")));
+  await expect(page.locator(".messages")).toContainText("try again");
+  await pick(page, "device", "4090");
+  await expect(page).toHaveURL(/device=rtx-4090/);
 });
 
 test("Firefox answers, follows an edit, draws and loads a part on demand", async ({ server }) => {

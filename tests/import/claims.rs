@@ -64,6 +64,8 @@ fn a_claim_names_its_setup() {
         ("42 t/s with llama.cpp on my 3090", "device=rtx-3090&runtime=llama.cpp"),
         ("60 tok/s with 2 GPUs", "gpus=2"),
         ("12 t/s for 70B", "params=70"),
+        ("qwen3 8b, vllm: 90 t/s", "model=qwen3-8b&runtime=vllm"),
+        ("qwen3:8b, ollama: 90 t/s", "model=qwen3-8b&quant=q4_k_m&runtime=ollama"),
         ("30 tok/s over 4090 tokens", ""),
         (
             "llama 3.3 70b q4 on dual 3090s: 17 t/s",

@@ -20,6 +20,12 @@ fn pick(text: &str, paths: &[&str]) -> Result<String, Refusal> {
 }
 
 #[test]
+fn a_projectors_tag_is_named_for_what_it_is() {
+    let location = Location::parse("acme/Seer-GGUF:mmproj-F16.gguf").unwrap();
+    assert_eq!(location.pick_gguf(&[b"[]".to_vec()]), Err(Refusal::Projector));
+}
+
+#[test]
 fn every_pasted_form_leads_to_its_file() {
     let forms = [
         (" a/b ", "a/b/resolve/main/config.json"),

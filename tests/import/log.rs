@@ -237,6 +237,14 @@ fn lm_studio_gives_no_reading_speed() {
 }
 
 #[test]
+fn lm_studios_line_needs_no_count() {
+    assert_eq!(
+        figures(&run("40.00 tok/sec • 0.20s to first token")),
+        [None, None, None, Some(40.0)]
+    );
+}
+
+#[test]
 fn go_durations_have_minutes() {
     assert_near(
         run("eval count: 905 token(s)\neval duration: 1m30.5s").decode_tok_s.unwrap(),

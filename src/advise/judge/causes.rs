@@ -17,7 +17,7 @@ const DEGREES: u8 = 32;
 /// A trial gives a speed if it comes within this share of it. It is about the estimate's own error.
 const NEAR: f64 = 0.2;
 /// The contexts that are tried run from the first of these to the second, or the model's limit.
-const CONTEXTS: [f64; 2] = [4096.0, 131_072.0];
+const CONTEXTS: [f64; 2] = [1024.0, 131_072.0];
 /// Two channels of DDR4-3200, and of DDR5-5600.
 const USUAL_RAM_GBS: [f64; 2] = [51.2, 89.6];
 const MOST_OTHER_CHATS: f64 = 64.0;
@@ -81,13 +81,14 @@ pub fn explain(
 }
 
 fn of_speed(finding: &Finding, run: &Run, setup: &Setup) -> Vec<Cause> {
-    let is_decode = finding.is_decode();
+    let (is_decode, names_its_model) = (finding.is_decode(), run.says(Key::Model).is_some());
     let suspects = [
+        (Suspect::Smaller, !names_its_model),
         (Suspect::Fitted, setup.software.is_spilled),
         (Suspect::Cache, !is_decode && run.cached.is_none()),
-        (Suspect::Total, run.chats.is_none()),
+        (Suspect::Total, run.is_claim() && run.chats.is_none()),
         (Suspect::Drafts, is_decode && run.speculation.is_none() && setup.software.draft == 0.0),
-        (Suspect::Smaller, true),
+        (Suspect::Smaller, names_its_model),
         (Suspect::Buffered, is_decode && run.is_claim()),
     ];
     suspects.into_iter().filter(|(_, may)| *may).map(|(suspect, _)| suspect.cause(setup)).collect()
@@ -112,7 +113,7 @@ fn of_slowness(
         (Suspect::OtherChats, 0.5, other_chats(run, setup)),
     ];
     let weighed = suspects.into_iter().filter_map(|(suspect, prior, trials)| {
-        let (likelihood, cause) = weigh(suspect.cause(setup), &trials, findings, run)?;
+        let (likelihood, cause) = weigh(&suspect.cause(setup), &trials, findings, run)?;
         // Whatever would give the speeds comes before whatever would not.
         let lead = if cause.explains == Some(true) { 10.0 } else { 0.0 };
         Some((-(lead + prior * likelihood), cause))
@@ -134,7 +135,7 @@ type Trial = (Setup, String);
 
 /// The mean likelihood over a fault's degrees, so one that could give any speed counts for less than
 /// one that gives just this speed.
-fn weigh(cause: Cause, trials: &[Trial], findings: &[Finding], run: &Run) -> Option<(f64, Cause)> {
+fn weigh(cause: &Cause, trials: &[Trial], findings: &[Finding], run: &Run) -> Option<(f64, Cause)> {
     let mut tried = Vec::new();
     for (setup, degree) in trials {
         let speeds = findings.iter().map(|it| Some(it.kind().expected(run, setup)?.speed));
@@ -159,7 +160,7 @@ fn weigh(cause: Cause, trials: &[Trial], findings: &[Finding], run: &Run) -> Opt
     } else {
         format!("{degree}, it would {speeds}, so this is not the whole cause.")
     };
-    Some((likelihood, Cause { explains: Some(explains), nearest: Some(nearest), ..cause }))
+    Some((likelihood, Cause { explains: Some(explains), nearest: Some(nearest), ..*cause }))
 }
 
 /// Shares from a little to all.

@@ -14,25 +14,26 @@ pub fn in_text(text: &str) -> Vec<Run> {
         ..untimed()
     };
     let mut runs: Vec<Run> = labelled(text, &labels).iter().map(statistics).collect();
+    // A lone line without the app's bullets or its count is somebody's sentence.
+    let is_pasted = text.trim().contains(['\n', '•']);
     let pieces = || text.split_inclusive("tok/sec");
     let following = pieces().skip(1).chain([""]);
     for run in pieces().zip(following).filter_map(|(piece, next)| under_a_reply(piece, next)) {
-        push_latest(&mut runs, run);
+        if is_pasted || run.output_tokens.is_some() {
+            push_latest(&mut runs, run);
+        }
     }
     runs
 }
 
-/// `4.44 tok/sec • 161 tokens • 2.20s to first token`, on one line or several. A rate
-/// without its count is somebody's sentence.
+/// `4.44 tok/sec • 161 tokens • 2.20s to first token`, on one line or several.
 fn under_a_reply(up_to_unit: &str, after: &str) -> Option<Run> {
     let after = &after[..after.floor_char_boundary(40)];
-    let counted = after.split_inclusive("token").next()?;
-    if counted.strip_suffix("token")?.contains(char::is_alphabetic) {
-        return None;
-    }
+    let counted =
+        after.split_once("token").filter(|(count, _)| !count.contains(char::is_alphabetic));
     Some(Run {
         decode_tok_s: Some(number::rate(number::before(up_to_unit, "tok/sec"))?),
-        output_tokens: number::count(number::before(counted, "token")),
+        output_tokens: counted.and_then(|_| number::count(number::before(after, "token"))),
         ..untimed()
     })
 }

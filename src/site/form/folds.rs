@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use tokenpace::answer::SetupAnswer;
-use tokenpace::scenario::Key;
+use tokenpace::scenario::{Key, View};
 
 use super::{KNOWN_SPEEDS, fields};
-use crate::lazy;
 use crate::state::{app, has_machine};
 use crate::widgets::{Part, details, effect, group, several, showing, span, when};
+use crate::{lazy, page};
 
 const KV_CACHE: &[Key] =
     &[Key::KvQuant, Key::Layers, Key::KvHeads, Key::HeadDim, Key::Kv, Key::Size];
@@ -35,18 +35,17 @@ pub fn folds() -> Part {
     group(
         "folds",
         vec![
+            when(|| !app().is_embedded, way_to_check),
             of_fields("Longer work", JOB, saying("turns, reasoning, documents")),
             when(has_machine, of_machine),
-            kept(
-                "Check my own run",
-                span("holds", "a speed or a log"),
-                RwSignal::new(false),
-                lazy::check,
-            ),
             importer(),
             kept("Sources", span("holds", "of these presets"), RwSignal::new(false), lazy::sources),
         ],
     )
+}
+
+fn way_to_check() -> Part {
+    group("way-in", vec![page::links_to(&[View::Check]), span("holds", "is my speed normal?")])
 }
 
 fn importer() -> Part {

@@ -1,8 +1,8 @@
-//! A place to paste text, or to drop or choose files.
+//! A place to paste text, or to choose files. The page itself takes those that are dropped.
 
 use std::rc::Rc;
 
-use leptos::ev::{DragEvent, Event};
+use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
 use web_sys::{File, HtmlInputElement};
 
@@ -15,6 +15,9 @@ pub struct Intake {
     pub hint: &'static str,
     pub placeholder: &'static str,
     pub text: RwSignal<String>,
+    pub on_input: Rc<dyn Fn()>,
+    /// Without this, and with Shift, Enter starts a line.
+    pub on_enter: Option<Rc<dyn Fn()>>,
     pub take_files: Rc<dyn Fn(Vec<File>)>,
     /// Buttons to show beside the one that chooses files.
     pub buttons: Vec<Part>,
@@ -22,13 +25,18 @@ pub struct Intake {
 
 impl Intake {
     pub fn view(self) -> Part {
-        let Self { id, text, take_files, .. } = self;
-        let take_dropped = Rc::clone(&take_files);
-        let drop = move |event: DragEvent| {
-            let files = files_of(event.data_transfer().and_then(|transfer| transfer.files()));
-            if !files.is_empty() {
+        let Self { id, text, on_input, on_enter, take_files, .. } = self;
+        let hint = if self.hint.is_empty() { nothing() } else { span("muted", self.hint) };
+        let input = move |event: Event| {
+            text.set(event_target_value(&event));
+            on_input();
+        };
+        // A sandboxed frame fires no submit event, so the key itself is taken.
+        let press = move |event: KeyboardEvent| {
+            let is_enter = event.key() == "Enter" && !event.shift_key() && !event.is_composing();
+            if let (true, Some(submit)) = (is_enter, &on_enter) {
                 event.prevent_default();
-                take_dropped(files);
+                submit();
             }
         };
         let choose = move |event: Event| {
@@ -42,11 +50,11 @@ impl Intake {
         };
         let area = view! {
             <textarea id=id rows="3" spellcheck="false" placeholder=self.placeholder aria-describedby=descriptions(id)
-                prop:value=move || text.get() on:input=move |event| text.set(event_target_value(&event))></textarea>
+                prop:value=move || text.get() on:input=input on:keydown=press></textarea>
         };
         view! {
-            <div class="intake" on:dragover=|event| event.prevent_default() on:drop=drop>
-                {labelled(id, self.label, area.into_part(), [nothing(), span("muted", self.hint)])}
+            <div class="intake">
+                {labelled(id, self.label, area.into_part(), [nothing(), hint])}
                 <div class="buttons">
                     {several(self.buttons)}
                     <label class="button">"Choose a file" <input type="file" class="unseen" id=format!("{id}-file") multiple on:change=choose /></label>

@@ -1,6 +1,5 @@
 //! The inputs: the main ones in view, and the rest in folds.
 
-mod check;
 mod field;
 mod folds;
 mod intake;
@@ -23,8 +22,8 @@ use crate::state::{App, app, has_machine};
 use crate::widgets::{
     IntoPart, Part, button, chip, group, nothing, section, several, showing, span, when,
 };
-pub use check::check;
-pub use field::{fields, fields_at, select};
+pub use field::{field, fields, fields_at, select};
+pub use intake::Intake;
 pub use own_model::own_model;
 pub use picker::link_choices;
 pub use sources::sources;

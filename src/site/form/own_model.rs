@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use tokenpace::import::Imported;
-use tokenpace::print::count;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::AbortController;
 
@@ -23,6 +22,8 @@ struct Panel {
     notes: RwSignal<Vec<String>>,
     /// Counts imports, so that one that was cancelled or overtaken changes nothing.
     attempt: RwSignal<usize>,
+    /// Whether the last import was a fetch that failed, which another try may mend.
+    can_retry: RwSignal<bool>,
     fetching: StoredValue<Option<AbortController>, LocalStorage>,
 }
 
@@ -33,6 +34,7 @@ pub fn own_model() -> Part {
         refusal: RwSignal::default(),
         notes: RwSignal::default(),
         attempt: RwSignal::new(0),
+        can_retry: RwSignal::new(false),
         fetching: StoredValue::new_local(None),
     };
     let text = RwSignal::new(String::new());
@@ -44,7 +46,7 @@ pub fn own_model() -> Part {
     let from_text = move || {
         let Ok(controller) = AbortController::new() else { return };
         panel.import(reading::model_from_text(text.get(), controller.signal(), report));
-        panel.fetching.set_value(Some(controller));
+        panel.fetching.set_value((!reading::is_pasted_file(&text.read())).then_some(controller));
     };
     effect(move || {
         let Some(name) = panel.app.to_import.get() else { return };
@@ -59,12 +61,15 @@ pub fn own_model() -> Part {
     let intake = Intake {
         id: "own-model",
         label: "A Hugging Face id or link, or a config.json",
-        hint: "Or drop a config.json or GGUF here. Files never leave your machine; only an id or a link contacts huggingface.co.",
+        hint: "Or drop a config.json or GGUF anywhere. Files never leave your machine; only an id or a link contacts huggingface.co.",
         placeholder: "Qwen/Qwen3-8B",
         text,
+        on_input: Rc::new(|| {}),
+        on_enter: Some(Rc::new(from_text)),
         take_files: Rc::new(move |files| panel.import(reading::model_from_files(files))),
         buttons: vec![
             button("primary", "Import", from_text),
+            when(move || panel.can_retry.get(), move || button("", "Try again", from_text)),
             when(
                 move || !panel.progress.read().is_empty(),
                 move || button("", "Cancel", move || panel.cancel()),
@@ -95,6 +100,8 @@ impl Panel {
             match outcome {
                 Ok(imported) => self.adopt(imported),
                 Err(Failure(refusal)) => {
+                    // A request that timed out is still open.
+                    self.can_retry.set(self.stop_fetching());
                     self.refusal.set(format!("{refusal} Your setup is unchanged."));
                 }
             }
@@ -103,17 +110,19 @@ impl Panel {
 
     fn adopt(self, imported: Imported) {
         self.app.choose(&imported.changes());
-        let [total, active] =
-            [imported.shape.params, imported.shape.active()].map(|weights| count(weights / 1e9));
-        let done = format!(
-            "Imported: {total}B parameters, {active}B active. It travels in the link, and can be saved under Share."
-        );
-        self.notes.set([vec![done], imported.notes].concat());
+        self.notes.set(reading::report(imported));
+    }
+
+    /// Whether there was a fetch.
+    fn stop_fetching(self) -> bool {
+        let controller = self.fetching.try_update_value(Option::take).flatten();
+        controller.as_ref().map(AbortController::abort).is_some()
     }
 
     fn cancel(self) {
         self.attempt.update(|attempt| *attempt += 1);
-        self.fetching.with_value(|controller| controller.as_ref().map(AbortController::abort));
+        self.stop_fetching();
+        self.can_retry.set(false);
         self.progress.set(String::new());
         self.refusal.set(String::new());
         self.notes.set(Vec::new());

@@ -1,8 +1,11 @@
 //! Fetching a config or a GGUF header from the Hugging Face Hub, and never a whole model.
 
-use js_sys::Uint8Array;
+use std::time::Duration;
+
+use js_sys::{Array, Promise, Uint8Array};
+use leptos::prelude::set_timeout;
 use tokenpace::import::hub::{self, Location, Target};
-use tokenpace::import::{Imported, config, gguf};
+use tokenpace::import::{Imported, Refusal, config, gguf};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -14,6 +17,8 @@ use super::Failure;
 
 const MOST_LISTING_PAGES: usize = 10;
 const MOST_LISTING_BYTES: usize = 4 << 20;
+/// The longest silence, so that a slow download that keeps coming is never cut off.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub async fn model(
     text: &str,
@@ -109,11 +114,20 @@ impl Hub {
         options.set_signal(Some(&self.cancel));
         options.set_credentials(RequestCredentials::Omit);
         let window = web_sys::window().ok_or_else(hub::offline)?;
-        Ok(JsFuture::from(window.fetch_with_str_and_init(url, &options))
-            .await
-            .map_err(offline)?
-            .unchecked_into())
+        Ok(in_time(&window.fetch_with_str_and_init(url, &options)).await?.unchecked_into())
     }
+}
+
+/// What the promise gives, which must not be `undefined`: that is the timer's.
+async fn in_time(promise: &Promise) -> Result<JsValue, Failure> {
+    let timer =
+        Promise::new(&mut |ring, _| set_timeout(move || _ = ring.call0(&JsValue::NULL), PATIENCE));
+    let first =
+        JsFuture::from(Promise::race(&Array::of2(promise, &timer))).await.map_err(offline)?;
+    if first.is_undefined() {
+        return Err(Refusal::TimedOut(PATIENCE.as_secs()).into());
+    }
+    Ok(first)
 }
 
 fn accepted(response: Response) -> Result<Response, Failure> {
@@ -130,8 +144,7 @@ async fn body(response: &Response, limit: usize) -> Result<Vec<u8>, Failure> {
     let reader: ReadableStreamDefaultReader = stream.get_reader().unchecked_into();
     let mut bytes = Vec::new();
     while bytes.len() < limit {
-        let piece: ReadableStreamReadResult =
-            JsFuture::from(reader.read()).await.map_err(offline)?.unchecked_into();
+        let piece: ReadableStreamReadResult = in_time(&reader.read()).await?.unchecked_into();
         if piece.get_done() == Some(true) {
             break;
         }

@@ -1,10 +1,14 @@
 //! The browser's I/O around the importers. Files are read here, in slices, and never uploaded.
 
+mod dropped;
 mod hub;
 
-use tokenpace::import::{Imported, Refusal, Run, claim, config, gguf, log};
+use tokenpace::import::{self, Imported, Refusal, Run, config, gguf, log};
+use tokenpace::print::count;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, File};
+
+pub use dropped::dropped;
 
 /// A sentence for the user.
 pub struct Failure(pub String);
@@ -15,12 +19,25 @@ pub async fn model_from_text(
     cancel: AbortSignal,
     progress: impl Fn(String) + 'static,
 ) -> Result<Imported, Failure> {
-    let is_pasted_file = text.contains(['{', '<']) || text.trim().contains('\n');
-    if is_pasted_file {
+    if is_pasted_file(&text) {
         Ok(config::read(text.as_bytes())?)
     } else {
         hub::model(&text, cancel, Box::new(progress)).await
     }
+}
+
+pub fn is_pasted_file(text: &str) -> bool {
+    text.contains(['{', '<']) || text.trim().contains('\n')
+}
+
+/// What is said once a model has been imported.
+pub fn report(imported: Imported) -> Vec<String> {
+    let [total, active] =
+        [imported.shape.params, imported.shape.active()].map(|weights| count(weights / 1e9));
+    let done = format!(
+        "Imported: {total}B parameters, {active}B active. It travels in the link, and can be saved under Share."
+    );
+    [vec![done], imported.notes].concat()
 }
 
 pub async fn model_from_files(files: Vec<File>) -> Result<Imported, Failure> {
@@ -38,23 +55,21 @@ pub async fn model_from_files(files: Vec<File>) -> Result<Imported, Failure> {
     Ok(config::read(&slice(file, 0.0, config::MAX_BYTES + 1).await?)?)
 }
 
-/// The text is a typed speed, or a log.
-pub fn runs_from_text(text: &str) -> Result<Vec<Run>, Failure> {
-    match claim::read(text) {
-        Some(claim) => claim.map(|run| vec![run]).map_err(Failure),
-        None => log::read(text.as_bytes()).or_else(|refusal| {
-            let hint = || Failure(format!("{refusal} A bare speed, such as 41.6, will do too."));
-            claim::in_sentence(text).map(|run| vec![run]).ok_or_else(hint)
-        }),
-    }
-}
-
-pub async fn runs_from_files(files: Vec<File>) -> Result<Vec<Run>, Failure> {
+pub async fn runs_from_files(files: &[File]) -> Result<Vec<Run>, Failure> {
     let mut runs = Vec::new();
-    for file in &files {
-        runs.extend(log::read(&slice(file, 0.0, log::MAX_BYTES + 1).await?)?);
+    for file in files {
+        runs.extend(import::runs(&slice(file, 0.0, log::MAX_BYTES + 1).await?)?);
     }
     Ok(runs)
+}
+
+async fn has_gguf(files: &[File]) -> bool {
+    for file in files {
+        if slice(file, 0.0, 8).await.is_ok_and(|start| gguf::is_gguf(&start)) {
+            return true;
+        }
+    }
+    false
 }
 
 async fn header(file: &File) -> Result<gguf::Header, Failure> {

@@ -1,6 +1,7 @@
 //! The views beside the calculator.
 
 mod accuracy;
+mod check;
 mod find;
 
 use leptos::prelude::*;
@@ -9,6 +10,7 @@ use crate::browser::fetch;
 use crate::lazy::once_loaded;
 use crate::widgets::{IntoPart, Part};
 pub use accuracy::{accuracy, nearby_runs};
+pub use check::{check, pasted};
 pub use find::{hardware, models, quants};
 
 /// One of the site's own files, which hold nobody else's text.

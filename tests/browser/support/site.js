@@ -65,3 +65,14 @@ export async function type(page, key, text) {
   await field(page, key).selectText();
   await field(page, key).pressSequentially(text);
 }
+
+// Drops files, given as their names and contents, on the page's header.
+export async function drop(page, files) {
+  const contents = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]);
+  const dataTransfer = await page.evaluateHandle((contents) => {
+    const transfer = new DataTransfer();
+    contents.forEach(([name, bytes]) => transfer.items.add(new File([Uint8Array.from(bytes)], name)));
+    return transfer;
+  }, contents);
+  await page.dispatchEvent("header", "drop", { dataTransfer });
+}
