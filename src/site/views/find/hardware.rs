@@ -13,7 +13,7 @@ use crate::widgets::{Action, Part, button, group, nothing, paragraph, section, w
 const ACTIONS: &[Action] = &[OPEN, price::EDIT, COMPARE];
 const UNPRICED: &str =
     "These meet your other targets. Give one a price, and it joins the list above.";
-const CHART: &str = "The line joins the best buys: nothing cheaper comes near their speed.";
+const CHART: &str = "The line joins the best buys: no cheaper safe buy comes near their speed.";
 #[rustfmt::skip]
 const MORE: &[Key] = &[
     Key::Prompt, Key::Output, Key::Context, Key::Turns, Key::Batch, Key::MinDecode, Key::MaxWait,
@@ -33,7 +33,7 @@ pub fn hardware() -> Part {
         section("work", "Work", vec![form::workloads(app())]),
     ];
     let quants = button("quiet", "See this model in every quant", || {
-        app().choose(&Changes::of(Key::View, View::Quants))
+        app().choose(&Changes::of(Key::View, View::Quants));
     });
     let more = vec![
         fields("fields", MORE),
