@@ -17,7 +17,7 @@ test("the buyer compares three machines in at most eight interactions, on the fi
   await expect(page.locator(".racer")).toHaveText([/RTX 3090.*Fits/, /M4 Max.*64 GB.*Fits/, /Strix Halo.*Fits/]);
   await expect(page.locator(".verdict")).toContainText("RTX 3090 finishes first");
   await expect(page.locator(".because")).toContainText(/RTX 3090 prefills [\d.]+× as fast.*; M4 Max.* holds a chat/);
-  const costs = page.locator("#costs tbody tr");
+  const costs = page.getByRole("group", { name: "Cost side by side" }).locator("tbody tr");
   await expect(costs).toHaveText([/RTX 3090.*\$1,700.*card alone/, /M4 Max.*\$2,699.*launch price/, /Strix Halo.*\$3,599/]);
   await expect(costs.last()).toBeInViewport({ ratio: 1 });
   expect(await page.evaluate(() => scrollY)).toBe(0);

@@ -1,11 +1,14 @@
 //! What follows the answer, for those who read on.
 
+use leptos::prelude::*;
 use tokenpace::advise::compare::LETTERS;
 use tokenpace::answer::SetupAnswer;
 
 use super::{bandwidths, working};
 use crate::state::{app, has_machine};
-use crate::widgets::{Part, fold, group, live, nothing, paragraph, paragraphs, table, when};
+use crate::widgets::{
+    self, Part, fold, group, live, nothing, paragraph, paragraphs, span, table, when,
+};
 use crate::{browser, chart, lazy};
 
 pub fn details() -> Part {
@@ -56,11 +59,18 @@ fn sections() -> Part {
     group(
         "details",
         vec![
-            when(move || app.is_comparing(), lazy::all_costs),
+            when(move || app.is_comparing(), all_costs),
             group("", vec![about, working()]),
             chart::chart(),
             wide(bandwidths),
             group("", vec![group("folds", folds), wide(assumed)]),
         ],
     )
+}
+
+/// Open for whoever has just made the comparison. A shared link loads no prices until it is asked.
+fn all_costs() -> Part {
+    let is_open = RwSignal::new(app().can_undo());
+    let content = when(move || is_open.get(), lazy::all_costs);
+    widgets::details(span("", "Cost side by side"), content, is_open)
 }

@@ -7,9 +7,7 @@ use tokenpace::scenario::Key;
 
 use crate::form;
 use crate::state::app;
-use crate::widgets::{
-    Derived, Part, code, copy_button, live, paragraph, section, several, table, when,
-};
+use crate::widgets::{Derived, Part, code, copy_button, live, paragraph, several, table, when};
 
 pub fn turns() -> Part {
     let sampling = |it: &SetupAnswer| {
@@ -50,11 +48,7 @@ pub fn costs() -> Part {
 
 pub fn all_costs() -> Part {
     const LEAD: &str = "Under “Cost”, below, give your own price for the setup that you are editing, and those of electricity and an API.";
-    section(
-        "costs",
-        "Cost side by side",
-        vec![paragraph("lead", LEAD), table(&[], || app().settled().costs())],
-    )
+    several(vec![paragraph("lead", LEAD), table(&[], || app().settled().costs())])
 }
 
 pub fn command() -> Part {
