@@ -54,8 +54,9 @@ impl Work {
             String::new()
         };
         format!(
-            "a prompt of {} tokens and a reply of {}{context}{chats}",
+            "a prompt of {} token{} and a reply of {}{context}{chats}",
             tokens(self.prompt),
+            if self.prompt == 1.0 { "" } else { "s" },
             tokens(self.output)
         )
     }

@@ -1,15 +1,15 @@
 //! Plain elements, for what must be painted before Leptos has loaded. Text is always a text node.
 
 use leptos::prelude::document;
-use wasm_bindgen::{JsCast, UnwrapThrowExt};
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlElement, Node};
 
 pub fn tag(name: &str, class: &str, children: impl IntoIterator<Item = Node>) -> Node {
     fn filled(name: &str, class: &str, children: Vec<Node>) -> Node {
-        let element = document().create_element(name).unwrap_throw();
+        let element = granted(document().create_element(name));
         element.set_class_name(class);
         for child in children {
-            element.append_child(&child).unwrap_throw();
+            granted(element.append_child(&child));
         }
         element.into()
     }
@@ -29,7 +29,7 @@ pub fn span(class: &str, words: &str) -> Node {
 }
 
 pub fn with(node: Node, attribute: &str, value: &str) -> Node {
-    node.unchecked_ref::<HtmlElement>().set_attribute(attribute, value).unwrap_throw();
+    granted(node.unchecked_ref::<HtmlElement>().set_attribute(attribute, value));
     node
 }
 
@@ -39,7 +39,7 @@ pub fn bar(parts: &[(&str, f64)]) -> Node {
         let part = span(class, "");
         // Setting a property is allowed where a strict Content-Security-Policy forbids the attribute.
         let style = part.unchecked_ref::<HtmlElement>().style();
-        style.set_property("width", &format!("{}%", share * 100.0)).unwrap_throw();
+        granted(style.set_property("width", &format!("{}%", share * 100.0)));
         part
     };
     div("bar", parts.iter().filter(|(_, share)| *share > 0.0).map(part).collect())
@@ -48,4 +48,9 @@ pub fn bar(parts: &[(&str, f64)]) -> Node {
 /// An entry in a bar's legend.
 pub fn key(class: &str, words: &str) -> Node {
     div("key", vec![span(class, ""), span("", words)])
+}
+
+/// A panic, unlike a thrown error, gets the visitor a message that keeps the link.
+fn granted<T>(asked: Result<T, JsValue>) -> T {
+    asked.unwrap_or_else(|_| panic!("the browser refused an element"))
 }
