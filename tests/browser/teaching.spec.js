@@ -41,7 +41,7 @@ test("the working starts from the numbers in the form, and says where the rest g
     await expect(page.locator("#working")).toContainText(await field(page, key).inputValue());
   }
   await expect(page.locator("#working .step")).toHaveCount(8);
-  await page.locator(".is-decode summary", { hasText: /Why \d+%/ }).click();
+  await page.locator(".is-decode summary", { hasText: /Why [\d.]+%/ }).click();
   await expect(page.locator(".shares")).toContainText(/at top speed.*fixed costs/);
   await unfold(page, "Every term");
   await expect(page.locator(".terms")).toContainText("Fetching the weights");

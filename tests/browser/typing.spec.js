@@ -123,6 +123,7 @@ test("Start again, a choice and a typed value can each be undone", async ({ page
   await type(page, "prompt", "4321");
   addresses.push(page.url());
   await pick(page, "quant", "q8_0");
+  await expect(page).toHaveURL(/q8_0/);
   addresses.push(page.url());
   await press(page, "Start again");
   await expect(page).toHaveURL(/model=qwen3.8-27b.*prompt=1000&output=500$/);
