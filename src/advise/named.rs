@@ -42,9 +42,10 @@ pub fn setup_of(run: &Run) -> Changes {
         // A size means nothing without its model.
         Key::Size if model.is_none() && params.is_none() => None,
         Key::Quant => read(key).or_else(|| {
-            // A name that reads as an Ollama tag has that tag's quant only under Ollama.
+            // A bare name such as "qwen3" has its Ollama tag's quant only under Ollama.
             let named = named.as_ref()?;
-            let is_meant = !named.is_quant_implied || said(Key::Runtime) == Some("ollama");
+            let is_a_tag = texts[0].contains(':') || said(Key::Runtime) == Some("ollama");
+            let is_meant = !named.is_quant_implied || is_a_tag;
             if is_meant { named.quant.map(Value::Quant) } else { None }
         }),
         Key::Device => machine.as_ref().map(|machine| machine.value.clone()),
