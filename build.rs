@@ -43,6 +43,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         write(&format!("{name}.numbers"), &packed.numbers)?;
     }
     let mut runs: Vec<records::Measurement> = read("measurements")?;
+    let serving: Vec<records::Measurement> = read("serving")?;
+    runs.extend(serving.into_iter().map(|run| records::Measurement { is_serving: true, ..run }));
     let mut values = Vec::new();
     for run in &mut runs {
         values.push(std::mem::take(&mut run.value));

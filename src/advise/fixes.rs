@@ -20,12 +20,18 @@ pub struct Fix {
     pub changes: Changes,
 }
 
+/// As many as a link can ask for.
+const MOST_GPUS: f64 = 4096.0;
+
 /// Labelled changes of one kind, the mildest first.
 type Attempts = Vec<(String, Changes)>;
 
 /// Each has been tried, and works to the last turn. There are none where nothing is in the way.
 pub fn all(settings: &Settings, setup: &Setup) -> Vec<Fix> {
     let Some(obstacle) = obstacle(setup) else { return Vec::new() };
+    if let Obstacle::Overload { max_rate } = obstacle {
+        return mildest(settings, [relief(setup, max_rate), vec![smaller_quants(setup)]].concat());
+    }
     let Obstacle::Runtime(refusal) = obstacle else { return with_room(settings, setup) };
     let Some((label, cure)) = refusal.cure(setup) else { return Vec::new() };
     let cured = settings.changed(&cure);
@@ -56,10 +62,36 @@ fn with_room(settings: &Settings, setup: &Setup) -> Vec<Fix> {
         larger_memory,
         more_cards,
     ];
-    let mildest = |remedy: fn(&Setup) -> Attempts| {
-        remedy(setup).into_iter().find_map(|attempt| tried(settings, attempt))
-    };
-    remedies.into_iter().filter_map(mildest).collect()
+    mildest(settings, remedies.map(|remedy| remedy(setup)).into())
+}
+
+/// The first attempt of each kind that works.
+fn mildest(settings: &Settings, kinds: Vec<Attempts>) -> Vec<Fix> {
+    let first = |kind: Attempts| kind.into_iter().find_map(|attempt| tried(settings, attempt));
+    kinds.into_iter().filter_map(first).collect()
+}
+
+/// Fewer requests, no cap on the chats, or more replicas like the present ones.
+fn relief(setup: &Setup, max_rate: f64) -> Vec<Attempts> {
+    let lower = round_to(max_rate * 0.95, 2).max(0.001);
+    let mut kinds = vec![
+        vec![(format!("A rate of {} a second", count(lower)), Changes::of(Key::Rate, lower))],
+        vec![("No cap on the batch".into(), Changes::default().without(Key::Batch))],
+    ];
+    let (Some(machine), Some(rate)) = (&setup.machine, setup.work.rate) else { return kinds };
+    let replicas = (setup.replicas() * rate / max_rate).ceil();
+    let gpus = replicas * machine.count();
+    if gpus <= MOST_GPUS && machine.most_gpus() > 1.0 {
+        // Replicas that outgrow the machines get one each.
+        let has_slots =
+            machine.has_system_ram() && machine.all_nodes == 1.0 && gpus <= machine.most_gpus();
+        let mut more = Changes::of(Key::Replicas, replicas).and(Key::Gpus, gpus);
+        if !has_slots {
+            more = more.and(Key::Nodes, replicas * machine.nodes);
+        }
+        kinds.push(vec![(counted(replicas, "replica"), more)]);
+    }
+    kinds
 }
 
 fn tried(settings: &Settings, (label, mut changes): (String, Changes)) -> Option<Fix> {
@@ -245,5 +277,8 @@ fn more_cards(setup: &Setup) -> Attempts {
     let noun = if machine.main_card().class.is_card() { "card" } else { "machine" };
     let counts = [2.0, 3.0, 4.0, 6.0, 8.0, 16.0].into_iter();
     let possible = counts.filter(|gpus| machine.count() < *gpus && *gpus <= machine.most_gpus());
-    possible.map(|gpus| (counted(gpus, noun), Changes::of(Key::Gpus, gpus))).collect()
+    possible
+        .map(|each| each * setup.replicas())
+        .map(|gpus| (counted(gpus, noun), Changes::of(Key::Gpus, gpus)))
+        .collect()
 }

@@ -7,11 +7,11 @@ use crate::setup::Setup;
 /// The places in `runs` of the nearest `count`, half of them for each phase. Only runs on the same
 /// device or of the same model are near, and no flagged one is.
 pub fn nearest(setup: &Setup, runs: &[(Measurement, Setup)], count: usize) -> Vec<usize> {
+    let is_loaded = setup.work.batch > 1.0 || setup.work.rate.is_some();
     let of_phase = |is_of_phase: fn(Measure) -> bool| {
-        let candidates = runs
-            .iter()
-            .enumerate()
-            .filter(|(_, (run, _))| run.flag.is_none() && is_of_phase(run.measure));
+        let candidates = runs.iter().enumerate().filter(|(_, (run, _))| {
+            run.flag.is_none() && (is_loaded || !run.is_serving) && is_of_phase(run.measure)
+        });
         let by_distance =
             candidates.filter_map(|(place, (_, other))| Some((distance(setup, other)?, place)));
         ranked(by_distance.collect()).into_iter().take(count / 2)

@@ -1,6 +1,6 @@
 //! Whether a setup can do its whole job. Nothing else decides this.
 
-use crate::estimate::{Memory, largest};
+use crate::estimate::{Memory, largest, max_rate};
 use crate::setup::{Refusal, Setup, Work};
 
 /// The first thing that stops a setup. A `turn` counts from 1.
@@ -16,10 +16,19 @@ pub enum Obstacle {
     Context {
         turn: f64,
     },
+    /// Requests come faster than the `max_rate` a second that it can keep up.
+    Overload {
+        max_rate: f64,
+    },
 }
 
 pub fn obstacle(setup: &Setup) -> Option<Obstacle> {
-    setup.refusal().map(Obstacle::Runtime).or_else(|| outgrown(setup))
+    setup.refusal().map(Obstacle::Runtime).or_else(|| outgrown(setup)).or_else(|| overload(setup))
+}
+
+fn overload(setup: &Setup) -> Option<Obstacle> {
+    let (rate, max_rate) = (setup.work.rate?, max_rate(setup)?);
+    (rate > max_rate).then_some(Obstacle::Overload { max_rate })
 }
 
 /// The limit that the chat meets first as it grows, whatever the runtime would say.
@@ -66,13 +75,14 @@ impl Obstacle {
             Self::Runtime(_) => "runtime",
             Self::Memory { .. } => "memory",
             Self::Context { .. } => "context",
+            Self::Overload { .. } => "overload",
         }
     }
 
     /// The turn that cannot be done.
     pub fn turn(self) -> f64 {
         match self {
-            Self::Runtime(_) => 1.0,
+            Self::Runtime(_) | Self::Overload { .. } => 1.0,
             Self::Memory { turn } | Self::Context { turn } => turn,
         }
     }

@@ -51,7 +51,9 @@ impl Outcome {
     /// Whether it does more of the job than `other`.
     pub(crate) fn outlasts(&self, other: &Self) -> bool {
         let stop = |outcome: &Self| outcome.obstacle.map_or(f64::INFINITY, Obstacle::turn);
-        stop(self) > stop(other)
+        // A run that starts and cannot keep up has got further than one that does not start.
+        let is_overloaded = matches!(self.obstacle, Some(Obstacle::Overload { .. }));
+        stop(self) > stop(other) || is_overloaded
     }
 
     /// Whether the job fits, but by less than the estimate may be off. A runtime that spills fills
@@ -59,7 +61,7 @@ impl Outcome {
     pub fn is_tight(&self) -> bool {
         self.obstacle.is_none()
             && !self.setup.software.is_spilled
-            && self.memory().is_some_and(|memory| memory.is_tight())
+            && Memory::new(&fullest(&self.setup)).is_some_and(|memory| memory.is_tight())
     }
 
     /// `None` where nothing is known to be in the way, but the memory is unknown.
@@ -83,6 +85,9 @@ impl Outcome {
 
     /// The memory when the job needs the most.
     pub fn memory(&self) -> Option<Memory> {
+        if self.setup.work.can_queue() {
+            return self.estimate.memory.clone();
+        }
         Memory::new(&fullest(&self.setup))
     }
 
@@ -113,6 +118,7 @@ impl Outcome {
             Some(stop) if self.starts() => format!("Stops at turn {}", count(stop.turn())),
             Some(Obstacle::Memory { .. }) => "Too big".into(),
             Some(Obstacle::Context { .. }) => "Too long".into(),
+            Some(Obstacle::Overload { .. }) => "Overloaded".into(),
         })
     }
 }

@@ -41,12 +41,15 @@ impl Price {
         let (mut usd, mut quote) = (0.0, None::<&Quote>);
         for card in &machine.cards {
             let (each, own_quote) = Product::of_card(card)?.price(settings)?;
-            usd += each * card.count;
+            usd += each * card.count * machine.layout.replicas;
             if quote.is_none_or(is_current) {
                 quote = own_quote.or(quote);
             }
         }
-        let (devices, pc) = (machine.count(), settings.number(Key::Pc).filter(|usd| *usd > 0.0));
+        let (devices, pc) = (
+            machine.count() * machine.layout.replicas,
+            settings.number(Key::Pc).filter(|usd| *usd > 0.0),
+        );
         let whole = quote.and_then(|quote| quote.what.split(',').next()).unwrap_or("computer");
         let cards = if devices > 1.0 { counted(devices, "card") } else { "card".into() };
         // A workstation may be listed by its GPU, and sold only whole.
@@ -55,7 +58,7 @@ impl Price {
         let counted = match (is_cards, pc) {
             (true, None) => format!("{cards} alone"),
             (true, Some(pc)) => {
-                usd += pc * machine.nodes;
+                usd += pc * machine.all_nodes;
                 format!("{cards} and a {} PC", dollars(pc))
             }
             (false, _) if machine.is_mixed() => "its devices alone".into(),

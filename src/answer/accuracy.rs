@@ -2,7 +2,9 @@
 
 use crate::advise::{Row, Table};
 use crate::catalog::fold;
-use crate::evidence::{Accuracy, Credit, Evidence, Measure, Measurement, Score, Scores};
+use crate::evidence::{
+    Accuracy, Credit, Evidence, Measure, Measurement, Score, Scores, ServingScore,
+};
 use crate::print::{count, counted, grouped, list, percent, precise, tokens};
 use crate::scenario::{Changes, Choice, Hardware, Key};
 use crate::setup::Setup;
@@ -56,11 +58,11 @@ impl Evidence {
             let (measured, predicted, prompt) =
                 (run.measured(), self.predicted(place), setup.work.prompt);
             match run.measure {
-                _ if run.flag.is_some() => {}
+                _ if run.flag.is_some() || run.is_serving => {}
                 Measure::Decode => decode.push((measured, predicted)),
                 Measure::Prefill => prefill.push((measured, predicted)),
                 Measure::FirstToken => prefill.push((prompt / measured, prompt / predicted)),
-                Measure::Total | Measure::Speedup => {}
+                _ => {}
             }
         }
         [decode, prefill]
@@ -112,6 +114,29 @@ impl Evidence {
         let Accuracy { home, benchmarks, fitted, rule_of_thumb, families, .. } = &self.accuracy;
         let rows = families.iter().chain([home, benchmarks, fitted, rule_of_thumb]);
         errors("Error by runtime", "Runs of", rows)
+    }
+
+    /// The error for servers under load, on unseen owners. A wait's is a factor, either way.
+    pub fn serving(&self) -> Table {
+        let row = |it: &ServingScore| {
+            let [median, p90] = it.printed();
+            let cell = |error: f64, text| {
+                if it.measure.is_wait() {
+                    Cell::number(1.0 + error, "×", text)
+                } else {
+                    Cell::number(error * 100.0, "%", text)
+                }
+            };
+            Row::of(vec![
+                it.measure.name().into(),
+                Cell::count(it.owners as f64, ""),
+                Cell::count(it.score.runs as f64, ""),
+                cell(it.score.median, median),
+                cell(it.score.p90, p90),
+            ])
+        };
+        let columns = ["Timed", "Owners", "Runs", "Median error", "Nine in ten within"];
+        Table::new("Error under load", &columns, self.accuracy.serving.iter().map(row).collect())
     }
 
     pub fn weak_classes(&self) -> String {
@@ -239,6 +264,8 @@ fn timed(run: &Measurement, setup: &Setup) -> String {
         Some(run.measure.name().into()),
         Some(format!("{} tokens", tokens(work.end()))),
         (work.batch > 1.0).then(|| counted(work.batch, "chat")),
+        work.rate.map(|rate| format!("{} a second", count(rate))),
+        run.is_serving.then(|| "under load".into()),
         (Hardware::of(setup) == Some(Hardware::PartInRam)).then(|| "part in RAM".into()),
         setup.machine.as_ref().map(|machine| machine.main_card().backend.name().into()),
         software.is_old.then(|| "old build".into()),

@@ -203,6 +203,7 @@ fn reason(outcome: &Outcome) -> Option<String> {
             let setup = &outcome.setup;
             format!("is out, as {}: {}", refusal.headline(setup), refusal.describe(setup))
         }
+        Obstacle::Overload { .. } => "would not keep up with the requests".into(),
         Obstacle::Memory { .. } => "would run out of memory".into(),
         Obstacle::Context { .. } => "would pass the model’s own context limit".into(),
     };

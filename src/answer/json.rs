@@ -34,6 +34,11 @@ impl Figures {
     pub fn new(setup: &Setup, estimate: &Estimate) -> Self {
         let (model, work, room) = (setup.model.as_ref(), &setup.work, Room::new(setup));
         let decode = estimate.writing.map(|phase| phase.speed.0);
+        let chats = if work.rate.is_some() {
+            estimate.load.chats.ceil() * setup.replicas()
+        } else {
+            work.batch
+        };
         let range = |phase: Phase| [phase.low.0, phase.high.0];
         Self {
             decode_tok_s: decode,
@@ -50,9 +55,12 @@ impl Figures {
             total_params: model.map(|model| model.shape.params.round()),
             active_params: model.map(|model| model.shape.active().round()),
             weights_bytes: model.map(|model| model.weights().0.round()),
-            kv_bytes: model.map(|model| (model.kv(work.end()) * work.batch).0.round()),
-            state_bytes: model.map(|model| (model.state() * work.batch).0.round()),
-            memory_bytes: estimate.memory.as_ref().map(|memory| memory.allocated().0.round()),
+            kv_bytes: model.map(|model| (model.kv(work.end()) * chats).0.round()),
+            state_bytes: model.map(|model| (model.state() * chats).0.round()),
+            memory_bytes: estimate
+                .memory
+                .as_ref()
+                .map(|memory| (memory.allocated() * setup.replicas()).0.round()),
             fits: estimate.fits(),
             max_context: room.and_then(|room| room.context),
             max_batch: room.and_then(|room| room.chats),

@@ -11,7 +11,7 @@ use crate::advise::cost::Cost;
 use crate::advise::job::Jobs;
 use crate::advise::{Obstacle, Outcome, Table, charts};
 use crate::estimate::lesson::Lesson;
-use crate::estimate::{Footprint, Step};
+use crate::estimate::{Footprint, Service, Step, max_rate};
 use crate::setup::Software;
 
 #[derive(Serialize)]
@@ -60,6 +60,10 @@ struct OneSetup {
     gpu_bytes: Option<f64>,
     gpu_reading_bytes: Option<f64>,
     kv_capacity_tokens: Option<f64>,
+    ttft_p99_s: Option<f64>,
+    tpot_p99_s: Option<f64>,
+    throughput_tok_s: Option<f64>,
+    max_rate: Option<f64>,
     crossover_prompt: Option<f64>,
     notices: Vec<String>,
     job: Option<Job>,
@@ -134,6 +138,7 @@ impl Asked {
 impl OneSetup {
     fn new(answer: &SetupAnswer, outcome: &Outcome) -> Self {
         let footprint = Footprint::new(&outcome.setup);
+        let service = Service::of(&outcome.setup, &outcome.estimate);
         Self {
             setup: answer.title(),
             verdict: words::joined(answer.verdict()),
@@ -144,6 +149,10 @@ impl OneSetup {
             gpu_bytes: footprint.map(|it| it.allocated.0.round()),
             gpu_reading_bytes: footprint.map(|it| it.reading.0.round()),
             kv_capacity_tokens: footprint.and_then(|it| it.kv_capacity),
+            ttft_p99_s: service.ttft_p99.map(|time| time.0),
+            tpot_p99_s: service.tpot_p99.map(|time| time.0),
+            throughput_tok_s: service.throughput.map(|speed| speed.0),
+            max_rate: max_rate(&outcome.setup),
             crossover_prompt: charts::crossover(&outcome.setup),
             notices: answer.notices(),
             job: Job::new(outcome.jobs()),

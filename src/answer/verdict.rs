@@ -2,7 +2,7 @@
 
 use super::words::{self, Verdict};
 use crate::advise::{Obstacle, Outcome, phase_cell, spill};
-use crate::print::{count, counted, duration, tokens};
+use crate::print::{count, counted, duration, percent, rough, tokens};
 
 pub(crate) fn of(outcome: &Outcome) -> Verdict {
     let (headline, rest) = on_the_work(outcome);
@@ -56,10 +56,31 @@ fn on_the_work(outcome: &Outcome) -> Verdict {
             jobs.summaries.join(" "),
         ),
         (.., None) => {
-            let rest = [&[words::limit(setup, estimate)], &jobs.summaries[..]].concat();
+            let rest =
+                [&[words::limit(setup, estimate) + &under_load(outcome)], &jobs.summaries[..]]
+                    .concat();
             (words::pace(setup, estimate), rest.join(" "))
         }
     }
+}
+
+/// How full a stream of requests keeps it, to follow another sentence.
+fn under_load(Outcome { setup, estimate, .. }: &Outcome) -> String {
+    let load = estimate.load;
+    if let Some((rate, most)) = setup.work.rate.zip(load.max_rate) {
+        return format!(
+            " It can take {} requests a second, and is at {} of that.",
+            rough(most),
+            percent(rate / most)
+        );
+    }
+    if setup.work.can_queue() && load.slots < setup.users() {
+        return format!(
+            " It runs {} at once, and the rest queue.",
+            counted(load.slots * setup.replicas(), "chat")
+        );
+    }
+    String::new()
 }
 
 fn cannot_start(Outcome { setup, estimate, .. }: &Outcome, obstacle: Obstacle) -> Verdict {
@@ -70,6 +91,14 @@ fn cannot_start(Outcome { setup, estimate, .. }: &Outcome, obstacle: Obstacle) -
         Obstacle::Memory { .. } => (
             "It does not fit.".into(),
             estimate.memory.as_ref().map(words::shortfall).unwrap_or_default(),
+        ),
+        Obstacle::Overload { max_rate } => (
+            "It cannot keep up.".into(),
+            format!(
+                "It can take {} requests a second, so at {} the queue grows without end.",
+                rough(max_rate),
+                count(setup.work.rate.unwrap_or_default()),
+            ),
         ),
         Obstacle::Context { .. } => (
             "The chat is too long for this model.".into(),

@@ -50,8 +50,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     }
     let priors = Priors::read(&fs::read_to_string("data/priors.json")?)?;
-    let measurements = [rows("measurements")?, rows("speculation")?].concat();
+    let serving = rows("serving")?.into_iter().map(|run| Measurement { is_serving: true, ..run });
+    let measurements = [rows("measurements")?, serving.collect(), rows("speculation")?].concat();
     let runs = runs::prepare(measurements, &rows::<Credit>("sources")?, options.deal)?;
+
+    let start = priors.constants(&priors.starts());
+    if let Some(run) = runs.iter().find(|run| run.counts() && !run.residual(&start).is_finite()) {
+        let Measurement { query, measure, .. } = &run.measurement;
+        return Err(format!("{query} has no estimate of “{}”", measure.name()).into());
+    }
 
     let (mut constants, mut by_fold) = fit_all(&priors, &runs);
     let unranged = cross_validated(&runs, &by_fold);

@@ -6,7 +6,7 @@ use std::fs;
 
 use serde::Serialize;
 use tokenpace::estimate::Constants;
-use tokenpace::evidence::{Accuracy, Score, Scores};
+use tokenpace::evidence::{Accuracy, Score, Scores, ServingScore};
 use tokenpace::print::percent;
 
 pub struct File {
@@ -87,8 +87,27 @@ pub fn tables(accuracy: &Accuracy) -> String {
         table("Runs", [home, benchmarks, unseen, fitted, rule_of_thumb]),
         table("Machine", &accuracy.classes),
         table("Runtime", &accuracy.families),
+        under_load(&accuracy.serving),
     ]
     .join("\n")
+}
+
+fn under_load(rows: &[ServingScore]) -> String {
+    let mut text = String::from(
+        "| Servers under load | Owners | Runs | Median | 90th percentile | Inside |\n",
+    );
+    text += "| --- | --- | --- | --- | --- | --- |\n";
+    for row @ ServingScore { measure, owners, score } in rows {
+        let (errors, inside) =
+            (row.printed().join(" | "), score.inside.map_or("–".into(), percent));
+        let _ = writeln!(
+            text,
+            "| {} | {owners} | {} | {errors} | {inside} |",
+            measure.name(),
+            score.runs
+        );
+    }
+    text
 }
 
 fn table<'a>(heading: &str, rows: impl IntoIterator<Item = &'a Scores>) -> String {

@@ -5,7 +5,7 @@ use std::error::Error;
 
 use tokenpace::estimate::constants::Traits;
 use tokenpace::estimate::{Constants, Estimate, Phase, traits};
-use tokenpace::evidence::{Accuracy, Measure, Measurement, Score, Scores};
+use tokenpace::evidence::{Accuracy, Measure, Measurement, Score, Scores, ServingScore};
 use tokenpace::print::round_to;
 use tokenpace::scenario::{Choice, Hardware};
 
@@ -25,6 +25,16 @@ const FAMILIES: [(&str, &[&str]); 12] = [
     ("vLLM", &["vllm"]),
     ("SGLang", &["sglang"]),
     ("TensorRT-LLM", &["tensorrt-llm"]),
+];
+
+const OF_SERVING: [Measure; 7] = [
+    Measure::Decode,
+    Measure::DecodeTotal,
+    Measure::Throughput,
+    Measure::FirstToken,
+    Measure::FirstTokenP99,
+    Measure::TokenP99,
+    Measure::Total,
 ];
 
 /// A run, with what was predicted for it.
@@ -72,7 +82,7 @@ pub fn accuracy(
     unseen: &[Outcome],
     fitted: &[Outcome],
 ) -> Result<Accuracy, Box<dyn Error>> {
-    let at_home = |outcome: &Outcome| outcome.run.at_home;
+    let at_home = |outcome: &Outcome| outcome.run.at_home && !outcome.run.measurement.is_serving;
     let on_paper = unseen.iter().filter(|outcome| at_home(outcome)).map(by_rule_of_thumb);
     let on_paper = on_paper.collect::<Result<Vec<_>, _>>()?;
     let simple: Vec<_> =
@@ -95,6 +105,7 @@ pub fn accuracy(
             .iter()
             .map(|(name, _)| scores(name, unseen, |outcome| outcome.family() == Some(name)))
             .collect(),
+        serving: OF_SERVING.into_iter().filter_map(|measure| serving(measure, unseen)).collect(),
         predicted: timings.map(|outcome| round_to(outcome.predicted, 3) as f32).collect(),
     })
 }
@@ -107,17 +118,10 @@ fn by_rule_of_thumb(&Outcome { run, .. }: &Outcome) -> Result<Run, Box<dyn Error
 
 fn scores(name: &str, outcomes: &[Outcome], belongs: impl Fn(&Outcome) -> bool) -> Scores {
     let outcomes: Vec<&Outcome> =
-        outcomes.iter().filter(|outcome| outcome.run.counts() && belongs(outcome)).collect();
+        outcomes.iter().filter(|outcome| outcome.run.is_plain() && belongs(outcome)).collect();
     let of = |wanted: fn(Measure) -> bool| {
-        let chosen = || outcomes.iter().filter(|outcome| wanted(outcome.measure()));
-        let mut errors: Vec<f64> = chosen().map(|outcome| (outcome.ratio() - 1.0).abs()).collect();
-        errors.sort_by(f64::total_cmp);
-        let ranged: Vec<f64> =
-            chosen().filter_map(|outcome| outcome.is_inside()).map(f64::from).collect();
-        let inside = (!ranged.is_empty())
-            .then(|| round_to(ranged.iter().sum::<f64>() / ranged.len() as f64, 3));
-        let at = |share| quantile(&errors, share).map(|error| round_to(error, 3));
-        Some(Score { runs: errors.len(), median: at(0.5)?, p90: at(0.9)?, inside })
+        let chosen = outcomes.iter().copied().filter(|outcome| wanted(outcome.measure()));
+        score(&chosen.collect::<Vec<_>>(), |ratio| (ratio - 1.0).abs())
     };
     Scores {
         name: name.into(),
@@ -127,6 +131,32 @@ fn scores(name: &str, outcomes: &[Outcome], belongs: impl Fn(&Outcome) -> bool) 
         whole_request: of(|measure| measure == Measure::Total),
         speculation: of(|measure| measure == Measure::Speedup),
     }
+}
+
+fn serving(measure: Measure, outcomes: &[Outcome]) -> Option<ServingScore> {
+    let is_chosen = |outcome: &&Outcome| {
+        outcome.run.counts() && outcome.run.measurement.is_serving && outcome.measure() == measure
+    };
+    let chosen: Vec<&Outcome> = outcomes.iter().filter(is_chosen).collect();
+    let error = |ratio: f64| {
+        if measure.is_wait() { ratio.max(ratio.recip()) - 1.0 } else { (ratio - 1.0).abs() }
+    };
+    Some(ServingScore {
+        measure,
+        owners: owners(chosen.iter().copied()),
+        score: score(&chosen, error)?,
+    })
+}
+
+fn score(outcomes: &[&Outcome], error: impl Fn(f64) -> f64) -> Option<Score> {
+    let mut errors: Vec<f64> = outcomes.iter().map(|outcome| error(outcome.ratio())).collect();
+    errors.sort_by(f64::total_cmp);
+    let ranged: Vec<f64> =
+        outcomes.iter().filter_map(|outcome| outcome.is_inside()).map(f64::from).collect();
+    let inside =
+        (!ranged.is_empty()).then(|| round_to(ranged.iter().sum::<f64>() / ranged.len() as f64, 3));
+    let at = |share| quantile(&errors, share).map(|error| round_to(error, 3));
+    Some(Score { runs: errors.len(), median: at(0.5)?, p90: at(0.9)?, inside })
 }
 
 pub fn owners<'a>(outcomes: impl Iterator<Item = &'a Outcome<'a>>) -> usize {

@@ -22,7 +22,7 @@ const BENCHMARK_WEIGHT: f64 = 0.25;
 pub fn spreads(outcomes: &[Outcome]) -> Vec<Spread> {
     let factor = |measure: Measure, class: Option<Hardware>| {
         let of_phase = || {
-            outcomes.iter().filter(|outcome| outcome.run.counts() && outcome.measure() == measure)
+            outcomes.iter().filter(|outcome| outcome.run.is_plain() && outcome.measure() == measure)
         };
         let of_class = || of_phase().filter(|outcome| outcome.class == class);
         let (common, owners) = (width(of_phase()) * THIN_EVIDENCE_WIDTH, owners(of_class()) as f64);

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use tokenpace::advise::Table;
 use tokenpace::answer::finding::Finding;
 use tokenpace::answer::{Answer, SetupAnswer, words};
-use tokenpace::estimate::{Memory, Phase, Room, Step};
+use tokenpace::estimate::{Memory, Phase, Room, Service, Step};
 use tokenpace::print::{count, duration};
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -117,13 +117,26 @@ fn speeds(answer: &SetupAnswer) -> Vec<(&'static str, Option<String>)> {
     let (setup, estimate) = (answer.setup(), answer.estimate());
     let speed =
         |phase: Phase| format!("{} tok/s, {}", answer.rate(Some(phase)), words::range(phase));
-    let together = if setup.work.batch > 1.0 { estimate.together(setup) } else { None };
+    let together = if setup.work.batch > 1.0 && setup.work.rate.is_none() {
+        estimate.together(setup)
+    } else {
+        None
+    };
+    let service = Service::of(setup, estimate);
+    let tails = service.ttft_p99.zip(service.tpot_p99).map(|(wait, token)| {
+        format!("first token after {}, then {} tok/s", duration(wait), answer.speed(1.0 / token))
+    });
     vec![
         ("Prefill", estimate.reading.map(speed)),
         ("Decode", estimate.writing.map(speed)),
         ("Whole batch", together.map(|total| answer.speed(total) + " tok/s")),
         ("Feels", estimate.writing.map(|phase| words::feel(phase.speed).into())),
         ("First token", estimate.first_token.map(duration)),
+        ("Slowest 1%", tails),
+        (
+            "Throughput",
+            service.tpot_p99.and(service.throughput).map(|all| answer.speed(all) + " tok/s"),
+        ),
         ("From cold", estimate.cold_start(setup).map(duration)),
         ("In all", answer.outcome().total().map(duration)),
     ]

@@ -92,6 +92,18 @@ terms! {
     PrefillStart,
     /// What gathering an expert's tokens and scattering its results multiplies its product by.
     ExpertWork,
+    /// The steps of a busy replica that pass before a newcomer's first token is sent.
+    Admission,
+    /// The chunks of other users' prompts that one who asks again at once finds ahead.
+    Crowd,
+    /// How far the slowest first tokens lie past the mean, queues aside, as a share of it.
+    WaitTail,
+    /// How far the slowest replies lie past the mean, as a share of what other chats cost them.
+    SteadyTail,
+    /// The same, where the number of chats itself varies.
+    RandomTail,
+    /// The power of the number of chats that gives the newcomers who share one prefill.
+    Merging,
 }
 
 /// The words that a constant's scope is made of.
@@ -103,7 +115,7 @@ const TRAITS: &[&str] = &[
     "nvidia", "amd", "intel", "apple", "arm",
     "pascal", "volta", "before-turing", "turing", "ampere", "ada", "hopper", "blackwell",
     "gcn5", "rdna2", "rdna3", "rdna3.5", "rdna4", "xe-hpg", "xe2", "before-m3", "apple-m5",
-    "float", "block", "k-quant", "fp8", "int8", "fp4", "mxfp4", "pcie", "fabric", "network", "rdma",
+    "float", "block", "k-quant", "fp8", "int8", "fp4", "mxfp4", "pcie", "fabric", "network", "rdma", "groups",
     // The classes of machine, which ranges belong to.
     "nvidia-card", "amd-card", "intel-card", "mac", "apu", "cpu-only", "mobile",
     "part-in-ram", "several-cards", "cluster", "data-centre",
@@ -173,8 +185,8 @@ impl Term {
     /// Whether it is a share of something, and so cannot pass 1.
     pub fn is_share(self) -> bool {
         use Term::{
-            Attention, Bandwidth, CacheBandwidth, Draft, Interruption, Link, Matrix, Overlap,
-            Upload,
+            Attention, Bandwidth, CacheBandwidth, Draft, Interruption, Link, Matrix, Merging,
+            Overlap, Upload,
         };
         matches!(
             self,
@@ -183,6 +195,7 @@ impl Term {
                 | Matrix
                 | Attention
                 | Link
+                | Merging
                 | Overlap
                 | Interruption
                 | Upload

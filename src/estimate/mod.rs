@@ -3,29 +3,31 @@
 mod calibrated;
 pub mod constants;
 pub mod lesson;
+mod load;
 mod memory;
 pub mod placement;
 pub mod range;
 mod simple;
 mod spent;
 mod stage;
+mod timer;
 pub mod traits;
-mod waiting;
 mod working;
 
 pub(crate) use calibrated::UPLOAD_FROM_TOKENS;
 pub use constants::Constants;
+pub use load::{Load, Service, max_rate};
 pub use memory::{Footprint, Memory, Overheads, Pool, Room, largest};
 pub use spent::Spent;
 pub use working::{Printed, Recording, Silent, Step, Topic};
 
 use crate::catalog::Engine;
 use crate::scenario::Key;
-use crate::setup::{Arrivals, Card, Setup, Work};
+use crate::setup::{Card, Setup};
 use crate::units::{Bytes, Seconds, Speed};
 use calibrated::Calibrated;
 use stage::Stage;
-use waiting::{queued, waits};
+use timer::Timer;
 use working::Working;
 
 pub const WORDS_A_TOKEN: f64 = 0.75;
@@ -46,7 +48,9 @@ pub struct Estimate {
     pub reply: Option<Seconds>,
     /// Until every chat of the batch has finished.
     pub total: Option<Seconds>,
+    /// Of one replica.
     pub memory: Option<Memory>,
+    pub load: Load,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -66,11 +70,6 @@ struct Speeds {
     writing: Option<Phase>,
     reading: Option<Phase>,
     ceiling: Option<Speed>,
-    /// The reading speed over several prompts at once, where that differs.
-    queue: Option<Speed>,
-    request: Seconds,
-    /// The share of a newcomer's reading time that the other chats lose.
-    interruption: f64,
 }
 
 /// What one token fetches from one pool of memory, which `ways` devices read side by side.
@@ -101,6 +100,7 @@ impl Estimate {
     pub fn explained(setup: &Setup) -> (Self, Vec<Step>) {
         let mut working = Recording::default();
         let estimate = Self::work_out(setup, Constants::bundled(), &mut working);
+        Service::with(setup, &estimate, Constants::bundled(), &mut working);
         (estimate, working.steps)
     }
 
@@ -115,15 +115,7 @@ impl Estimate {
 
     /// The decode speed of all the setup's chats together.
     pub fn together(&self, setup: &Setup) -> Option<Speed> {
-        let (work, decode) = (running(setup), self.writing?);
-        let is_steady = work.arrivals == Arrivals::Steady && work.to_write() > 0.0;
-        let Some(prefill) = self.reading.filter(|_| is_steady && !decode.is_given) else {
-            return Some(decode.speed * work.batch);
-        };
-        // A chat's speed counts the others' prefills. The total counts its own too, so that it has
-        // one basis for any number of chats.
-        let request = work.to_read() / prefill.speed + work.to_write() / decode.speed;
-        Some(work.batch * work.to_write() / request)
+        Some(self.load.together(setup, self.writing?, self.reading))
     }
 
     /// Whether either speed was given rather than estimated.
@@ -150,7 +142,7 @@ impl Estimate {
         let timed = Self::timed(setup, constants, working);
         let [decode, prefill] = range::widths(setup, constants);
         let most = timed.ceiling.map(|ceiling| ceiling * (1.0 + setup.software.draft));
-        let memory = Memory::new(setup);
+        let memory = Memory::holding(setup, timed.load.chats.ceil());
         if let (Some(memory), Some(model)) = (&memory, &setup.model) {
             memory.explain(model, working);
         }
@@ -163,31 +155,14 @@ impl Estimate {
     }
 
     fn timed(setup: &Setup, constants: &Constants, working: &mut impl Working) -> Self {
-        let (work, given) = (&running(setup), &setup.given);
-        let mut speeds = match setup.hardware() {
-            Some((model, machine)) if setup.software.engine() == Engine::Simple => {
-                simple::speeds(setup, model, machine, working)
-            }
-            Some((model, machine)) => {
-                Calibrated::new(setup, model, machine, constants).speeds(working)
-            }
-            None => Speeds::default(),
-        };
-        if let Some(speed) = given.prefill {
-            (speeds.reading, speeds.queue) = (Some(Phase::given(speed)), None);
-        }
-        speeds.interrupt(work, working);
-        let (writing, reading) =
-            (given.decode.map(Phase::given).or(speeds.writing), speeds.reading);
+        let (work, timer) = (&setup.work, Timer::new(setup, constants));
+        let mut load = Load::new(&timer, working);
+        let mut speeds = timer.speeds(load.chats, working);
+        load.interrupt(&timer, &mut speeds, working);
+        let Speeds { writing, reading, ceiling } = speeds;
 
         working.begin(Topic::Waiting);
-        let request = given.latency.unwrap_or(if given.prefill.is_some() {
-            Seconds(0.0)
-        } else {
-            speeds.request
-        });
-        let waits =
-            waits(work, request, speeds.queue.or(reading.map(|phase| phase.speed)), working);
+        let waits = load.waits(&timer, &speeds, working);
         let time_for = |tokens: f64| {
             if tokens == 0.0 { Some(Seconds(0.0)) } else { Some(tokens / writing?.speed) }
         };
@@ -201,27 +176,13 @@ impl Estimate {
         });
 
         let (mut first_token, mut total) = (waits.map(|[mean, _]| mean), total);
-        if setup.work.batch > work.batch {
-            let queued = first_token.zip(total).map(|times| queued(setup, times, working));
+        if work.rate.is_none() && setup.users() > load.slots {
+            let queued = first_token.zip(total).map(|times| load.queued(setup, times, working));
             (first_token, total) = queued.unzip();
         }
         let thinking = time_for(work.reasoning);
-        Self {
-            writing,
-            reading,
-            ceiling: speeds.ceiling,
-            first_token,
-            thinking,
-            reply,
-            total,
-            memory: None,
-        }
+        Self { writing, reading, ceiling, first_token, thinking, reply, total, memory: None, load }
     }
-}
-
-/// The work of the chats that the runtime takes at once.
-fn running(setup: &Setup) -> Work {
-    Work { batch: setup.running(), ..setup.work }
 }
 
 impl Phase {

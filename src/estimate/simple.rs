@@ -14,9 +14,10 @@ pub(super) fn speeds(
     setup: &Setup,
     model: &Model,
     machine: &Machine,
+    chats: f64,
     working: &mut impl Working,
 ) -> Speeds {
-    let (software, chats) = (&setup.software, setup.work.batch);
+    let software = &setup.software;
     let (active, bits, gpus) = (model.shape.active(), model.mean_bits(), machine.ways());
 
     working.begin(Topic::Reading);
@@ -89,9 +90,6 @@ pub(super) fn speeds(
         writing: Some(Phase::exact(writing, spent)),
         reading: reading.map(phase),
         ceiling: Some(ceiling),
-        queue: None,
-        request: Seconds(0.0),
-        interruption: 1.0,
     }
 }
 

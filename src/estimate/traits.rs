@@ -71,6 +71,7 @@ pub(super) fn of_card(setup: &Setup, model: &Model, card: &Card) -> Traits {
         word("old", software.is_old),
         word("offload", card.is_system_ram),
         word("tensor", machine.is_some_and(|machine| machine.ways() > 1.0)),
+        word("groups", machine.is_some_and(|machine| machine.layout.groups > 1.0)),
         word("shared", is_apu),
         word("low-power", is_apu && is_narrow && card.backend != Backend::Cuda),
         card.backend.id(),

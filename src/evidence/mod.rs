@@ -3,11 +3,11 @@
 mod records;
 mod run;
 
-pub use records::{Accuracy, Credit, Measure, Measurement, Score, Scores};
+pub use records::{Accuracy, Credit, Measure, Measurement, Score, Scores, ServingScore};
 pub(crate) use run::measured;
 pub use run::{Run, Timing};
 
-use crate::estimate::{Constants, Estimate};
+use crate::estimate::{Constants, Estimate, Service};
 use crate::scenario::{Problem, Reading};
 use crate::setup::Setup;
 use records::Packed;
@@ -35,6 +35,19 @@ impl Scores {
     }
 }
 
+impl ServingScore {
+    /// The median and the 90th percentile: "12.5%", or "1.4×" for a wait.
+    pub fn printed(&self) -> [String; 2] {
+        [self.score.median, self.score.p90].map(|error| {
+            if self.measure.is_wait() {
+                format!("{:.2}×", 1.0 + error)
+            } else {
+                format!("{:.1}%", error * 100.0)
+            }
+        })
+    }
+}
+
 impl Credit {
     /// The same for all the sources of one owner.
     pub fn owner(&self) -> &str {
@@ -55,11 +68,16 @@ impl Measurement {
 impl Measure {
     pub fn predict(self, setup: &Setup, constants: &Constants) -> Option<f64> {
         let estimate = Estimate::bare(setup, constants);
+        let service = || Service::fitted(setup, &estimate, constants);
         Some(match self {
             Self::Decode => estimate.writing?.speed.0,
             Self::Prefill => estimate.reading?.speed.0,
             Self::FirstToken => estimate.first_token?.0,
             Self::Total => estimate.total?.0,
+            Self::DecodeTotal => estimate.together(setup)?.0,
+            Self::Throughput => service().throughput?.0,
+            Self::FirstTokenP99 => service().ttft_p99?.0,
+            Self::TokenP99 => service().tpot_p99?.0,
             Self::Speedup => {
                 let mut plain = setup.clone();
                 plain.software.draft = 0.0;
@@ -72,6 +90,10 @@ impl Measure {
         matches!(self, Self::Prefill | Self::FirstToken)
     }
 
+    pub fn is_wait(self) -> bool {
+        self.unit() == "s"
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Decode => "Decode",
@@ -79,13 +101,17 @@ impl Measure {
             Self::FirstToken => "First token",
             Self::Total => "Whole request",
             Self::Speedup => "Speed-up",
+            Self::DecodeTotal => "Decode of all chats",
+            Self::Throughput => "Throughput",
+            Self::FirstTokenP99 => "First token, 99th percentile",
+            Self::TokenP99 => "Time a token, 99th percentile",
         }
     }
 
     pub fn unit(self) -> &'static str {
         match self {
-            Self::Decode | Self::Prefill => "tok/s",
-            Self::FirstToken | Self::Total => "s",
+            Self::Decode | Self::Prefill | Self::DecodeTotal | Self::Throughput => "tok/s",
+            Self::FirstToken | Self::Total | Self::FirstTokenP99 | Self::TokenP99 => "s",
             Self::Speedup => "×",
         }
     }

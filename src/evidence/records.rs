@@ -11,7 +11,7 @@ pub struct Packed {
     pub accuracy: Accuracy,
 }
 
-/// A row of `data/measurements.json` or `data/speculation.json`.
+/// A row of `data/measurements.json`, `data/serving.json` or `data/speculation.json`.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Measurement {
     /// An id in `data/sources.json`.
@@ -24,6 +24,9 @@ pub struct Measurement {
     pub note: Option<String>,
     /// What is unusual about the run, such as a power cap. It is then neither fitted nor scored.
     pub flag: Option<String>,
+    /// Whether it is a row of `data/serving.json`, whose errors are published apart.
+    #[serde(default)]
+    pub is_serving: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -39,6 +42,14 @@ pub enum Measure {
     /// Writing with speculation, over writing without it.
     #[serde(rename = "speedup")]
     Speedup,
+    #[serde(rename = "decode_total_tok_s")]
+    DecodeTotal,
+    #[serde(rename = "throughput_tok_s")]
+    Throughput,
+    #[serde(rename = "ttft_p99_s")]
+    FirstTokenP99,
+    #[serde(rename = "tpot_p99_s")]
+    TokenP99,
 }
 
 /// A row of `data/sources.json`.
@@ -73,6 +84,8 @@ pub struct Accuracy {
     pub classes: Vec<Scores>,
     /// By runtime and backend.
     pub families: Vec<Scores>,
+    /// The runs of servers under load, which no figure above includes.
+    pub serving: Vec<ServingScore>,
     /// For each measurement, in order.
     pub predicted: Vec<f32>,
 }
@@ -85,6 +98,14 @@ pub struct Scores {
     pub reading: Option<Score>,
     pub whole_request: Option<Score>,
     pub speculation: Option<Score>,
+}
+
+/// The error of a wait is the factor by which it is off, either way, less 1.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub struct ServingScore {
+    pub measure: Measure,
+    pub owners: usize,
+    pub score: Score,
 }
 
 /// Errors are |predicted ÷ measured − 1|.

@@ -74,6 +74,10 @@ fields! {
         Gpus "gpus" "GPUs", Count(1.0, 4096.0), "How many, in all";
         Nodes "nodes" "Machines", Count(1.0, 4096.0), "Joined by a network";
         Split "split" "Split", Choice(kind::SPLITS), "Take turns, or share layers";
+        Replicas "replicas" "Replicas", Count(1.0, 4096.0), "Independent copies behind a balancer, which divide the GPUs";
+        Stages "pp" "Pipeline stages", Count(1.0, 4096.0), "Each holds some of a replica’s layers";
+        Groups "dp" "Data-parallel groups", Count(1.0, 4096.0), "Each attends to its own chats, and they share the experts";
+        WholeExperts "ep" "Expert parallel", Choice(kind::ON_OFF), "Spreads whole experts over the GPUs";
         Link "link" "Link", Number(&kind::GB_PER_S, 0.001, 1e6), "Between devices";
         GpuLayers "ngl" "GPU layers", Count(0.0, 1e5), "The rest go to RAM (-ngl)";
         CpuMoe "cpumoe" "Experts in RAM", Count(0.0, 1e5), "Layers of them (-ncmoe)";
@@ -104,11 +108,14 @@ fields! {
     Work {
         Context "context" "Context", Tokens(0.0, 1e9), "Tokens already in the chat, before this prompt";
         Cached "cached" "Prefix cached", Number(&kind::PERCENT, 0.0, 100.0), "The share of the context that is not read again";
+        Shared "shared" "Shared prefix", Number(&kind::PERCENT, 0.0, 100.0), "The share of the context that all chats have in common";
         Prompt "prompt" "Prompt", Tokens(0.0, 1e9), "New tokens to read";
         Reasoning "reasoning" "Reasoning", Tokens(0.0, 1e9), "Hidden thinking tokens, before the reply";
         Output "output" "Reply", Tokens(0.0, 1e9), "Output tokens to write";
         Batch "batch" "Batch", Count(1.0, 1e6), "Chats served at once";
         Arrivals "arrivals" "Arrivals", Choice(kind::ARRIVALS), "All at once, or steadily, so that newcomers interrupt";
+        Rate "rate" "Request rate", Number(&kind::RATE, 0.001, 1e6), "Arriving at random. A batch, if given, caps the chats in flight";
+        Requests "requests" "Requests", Count(1.0, 1e9), "In a benchmark of steady arrivals, whose first wave comes together";
         Turns "turns" "Turns", Count(1.0, 1e5), "Each adds to the chat";
         Documents "docs" "Documents", Count(1.0, 1e12), "Prompts to get through";
     }

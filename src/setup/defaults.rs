@@ -10,6 +10,8 @@ const GROWN_CHUNKS: [(f64, f64, f64, Bytes); 2] =
     [(2048.0, 32_768.0, 0.6, Bytes(2.0 * GIB)), (1024.0, 4096.0, 0.75, Bytes(0.75 * GIB))];
 /// Ollama plans to fill no more than this share of a card.
 const PLANNED_SHARE: f64 = 0.8;
+/// For a runtime that has no number of chats of its own.
+const USUAL_SLOTS: f64 = 256.0;
 
 impl Setup {
     /// Tokens of a prompt that are read in one pass.
@@ -17,9 +19,40 @@ impl Setup {
         self.chunk_for(self.work.end(), self.running())
     }
 
-    /// The chats that decode at once. The rest of the batch queues.
+    /// The chats that one replica must have room for. The rest of its users queue, and a stream of
+    /// requests makes do with room for one.
     pub fn running(&self) -> f64 {
-        if self.is_serial() { 1.0 } else { self.work.batch }
+        if self.is_serial() || self.work.can_queue() { 1.0 } else { self.users() }
+    }
+
+    /// The chats of the batch that fall to the busiest replica.
+    pub fn users(&self) -> f64 {
+        (self.work.batch / self.replicas()).ceil()
+    }
+
+    pub fn replicas(&self) -> f64 {
+        self.machine.as_ref().map_or(1.0, |machine| machine.layout.replicas)
+    }
+
+    /// The most chats that one replica takes in from a stream of requests, memory aside.
+    pub(crate) fn most_running(&self) -> f64 {
+        if self.is_serial() {
+            return 1.0;
+        }
+        // A given speed holds at the given batch alone.
+        let Some(machine) = self.machine.as_ref().filter(|_| self.given.decode.is_none()) else {
+            return self.users();
+        };
+        let spec = self.software.spec();
+        let asked = if self.work.is_capped || self.work.batch > 1.0 || self.work.requests.is_some()
+        {
+            self.users()
+        } else {
+            let of_server = spec.sequences(machine.main_card().tier_gib(spec));
+            spec.default_chats.or(of_server).unwrap_or(USUAL_SLOTS)
+        };
+        let chunk = if spec.chunk_caps_batch { self.software.chunk } else { None };
+        [spec.slots, chunk].into_iter().flatten().fold(asked, f64::min)
     }
 
     /// Whether the runtime takes one chat at a time here, whatever it is told.

@@ -1,10 +1,11 @@
 //! The devices that a model runs on, what joins them, and the RAM beside them.
 
-use super::{Basis, Card};
+use super::{Basis, Card, Layout};
 use crate::catalog::{self, Backend, Catalog, Class, Device, Engine, Link, LinkKind, Spec};
 use crate::scenario::{Key, Problem, Settings, Value};
 use crate::units::Bytes;
 
+/// One replica of a deployment, which is mostly all of it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Machine {
     /// One entry for each kind of device, those with memory of their own first. Never empty.
@@ -12,6 +13,9 @@ pub struct Machine {
     pub split: Split,
     /// Separate machines that the devices are spread over.
     pub nodes: f64,
+    /// The machines of all the replicas.
+    pub all_nodes: f64,
+    pub layout: Layout,
     pub link: Link,
     /// System RAM and its CPU. On a chip with unified memory, that memory and the chip’s CPU.
     pub ram: Card,
@@ -31,6 +35,10 @@ const OPENING_EXAMPLE: &str = "rtx-3090";
 const USUAL_SLOT: Link = Link { kind: LinkKind::Pcie, gbs: 32.0 };
 /// 10 Gbit/s Ethernet.
 const USUAL_NETWORK: Link = Link { kind: LinkKind::Network, gbs: 1.25 };
+/// One port of 400 Gbit/s, as data-centre machines have.
+const INFINIBAND: Link = Link { kind: LinkKind::Network, gbs: 50.0 };
+/// 40 Gbit/s, which every Mac with Apple silicon has at least.
+const THUNDERBOLT: Link = Link { kind: LinkKind::Network, gbs: 5.0 };
 /// No PCIe slot is faster, so a faster link between cards is a bridge.
 const FASTEST_SLOT_GBS: f64 = 64.0;
 
@@ -41,20 +49,35 @@ const MOST_IN_A_CLUSTER: f64 = 4.0;
 
 impl Machine {
     pub(super) fn new(settings: &Settings, spec: &Spec) -> Result<Self, Problem> {
-        let mut cards = cards(settings, spec.engine)?;
-        let mut nodes = nodes(&cards, settings)?;
+        let mut layout = Layout::new(settings);
+        let mut cards = cards(settings, spec.engine, &layout)?;
+        let mut all_nodes = nodes(&cards, settings)?;
+        let mut nodes = one_replica(&mut cards, all_nodes, layout.replicas)?;
         let main = cards[0];
         let ram = if main.is_unified() { main.own_cpu() } else { Card::system_ram(settings) };
         if main.class.is_card() && main.backend == Backend::Cpu && spec.engine != Engine::Simple {
-            (cards, nodes) = (vec![Card { preset: main.preset, ..ram }], 1.0);
+            (cards, nodes, all_nodes) = (vec![Card { preset: main.preset, ..ram }], 1.0, 1.0);
+            layout = Layout::new(&Settings::default());
         }
+        let count: f64 = cards.iter().map(|card| card.count).sum();
         let split = match (settings.choice(Key::Split), spec.engine) {
+            _ if layout.stages > 1.0 && layout.stages == count => Split::Layer,
+            _ if layout.stages * layout.groups > 1.0 => Split::Tensor,
             _ if !spec.splits_tensors => Split::Layer,
             (Some("tensor"), _) | (None, Engine::Server | Engine::Simple) => Split::Tensor,
             _ => Split::Layer,
         };
         let link = link(&cards, nodes, settings.number(Key::Link));
-        Ok(Self { cards, split, nodes, link, ram, usable: settings.share(Key::Usable) })
+        Ok(Self {
+            cards,
+            split,
+            nodes,
+            all_nodes,
+            layout,
+            link,
+            ram,
+            usable: settings.share(Key::Usable),
+        })
     }
 
     /// The device that the runtime starts on, which also works on whatever is in system RAM.
@@ -108,7 +131,23 @@ impl Machine {
 
     /// The devices that work on each layer at the same time.
     pub fn ways(&self) -> f64 {
-        if self.split == Split::Tensor { self.count() } else { 1.0 }
+        if self.split == Split::Tensor { self.count() / self.layout.stages } else { 1.0 }
+    }
+
+    /// Those of them that work on one chat's attention.
+    pub fn attention_ways(&self) -> f64 {
+        self.ways() / self.layout.groups
+    }
+
+    /// The parts of the model that a token passes in turn, each on devices of its own.
+    pub fn stages(&self) -> f64 {
+        self.count() / self.ways()
+    }
+
+    /// What joins the devices that share a layer. Stages keep that off the network where they can.
+    pub(crate) fn tensor_link(&self) -> Link {
+        let is_inside = self.nodes > 1.0 && self.ways() * self.nodes <= self.count();
+        if is_inside { link(&self.cards, 1.0, None) } else { self.link }
     }
 
     /// The memory of all its devices, as sold.
@@ -134,7 +173,10 @@ impl Machine {
     }
 
     pub fn rated_watts(&self) -> Option<f64> {
-        self.cards.iter().map(|card| Some(card.preset?.watts? * card.count)).sum()
+        self.cards
+            .iter()
+            .map(|card| Some(card.preset?.watts? * card.count * self.layout.replicas))
+            .sum()
     }
 
     /// The slot through which the main card reaches system RAM.
@@ -149,12 +191,14 @@ impl Machine {
 
     /// "2 × RTX 3090", or "M4 Max (40-core GPU) 64 GB".
     pub fn title(&self) -> String {
-        self.cards.iter().map(Card::title).collect::<Vec<_>>().join(" + ")
+        let one = self.cards.iter().map(Card::title).collect::<Vec<_>>().join(" + ");
+        let replicas = self.layout.replicas;
+        if replicas > 1.0 { format!("{replicas} replicas of {one}") } else { one }
     }
 }
 
 /// Each kind of device once, with its count.
-fn cards(settings: &Settings, engine: Engine) -> Result<Vec<Card>, Problem> {
+fn cards(settings: &Settings, engine: Engine, layout: &Layout) -> Result<Vec<Card>, Problem> {
     let mut cards: Vec<Card> = Vec::new();
     match settings.get(Key::Device) {
         Some(Value::Devices(devices)) => {
@@ -175,7 +219,8 @@ fn cards(settings: &Settings, engine: Engine) -> Result<Vec<Card>, Problem> {
         }
     }
     let listed: f64 = cards.iter().map(|card| card.count).sum();
-    let one_each = (settings.number(Key::Nodes).unwrap_or(1.0) / listed).ceil() * listed;
+    let unit = (listed * layout.replicas).max(layout.fewest_gpus());
+    let one_each = (settings.number(Key::Nodes).unwrap_or(1.0) / unit).ceil() * unit;
     let count = settings.number(Key::Gpus).unwrap_or(one_each);
     for card in &mut cards {
         card.count = card.count * count / listed;
@@ -184,7 +229,26 @@ fn cards(settings: &Settings, engine: Engine) -> Result<Vec<Card>, Problem> {
             return Err(Problem::new(Key::Gpus, cause));
         }
     }
+    layout.check(count)?;
     Ok(cards)
+}
+
+/// Leaves the devices of one replica, and gives the machines that they are spread over.
+fn one_replica(cards: &mut [Card], nodes: f64, replicas: f64) -> Result<f64, Problem> {
+    for card in cards {
+        card.count /= replicas;
+        if card.count.fract() != 0.0 {
+            return Err(Problem::new(
+                Key::Replicas,
+                "must divide the number of each kind of device".into(),
+            ));
+        }
+    }
+    if nodes % replicas != 0.0 && replicas % nodes != 0.0 {
+        let cause = format!("must divide the {nodes} machines, or be a multiple of them");
+        return Err(Problem::new(Key::Replicas, cause));
+    }
+    Ok((nodes / replicas).ceil())
 }
 
 /// A chip with unified memory is a machine of its own, and any cards need one more.
@@ -202,12 +266,18 @@ fn nodes(cards: &[Card], settings: &Settings) -> Result<f64, Problem> {
 
 fn link(cards: &[Card], nodes: f64, typed_gbs: Option<f64>) -> Link {
     let over_network = nodes > 1.0 || !cards[0].class.is_card();
-    let usual = if over_network { USUAL_NETWORK } else { USUAL_SLOT };
+    let usual = |card: &Card| match card.class {
+        _ if !over_network => USUAL_SLOT,
+        _ if card.is_mac() => THUNDERBOLT,
+        Class::Hbm => INFINIBAND,
+        _ => USUAL_NETWORK,
+    };
     let own = |card: &Card| {
         let link = card.preset.and_then(|device| device.link);
-        link.filter(|link| (link.kind == LinkKind::Network) == over_network).unwrap_or(usual)
+        link.filter(|link| (link.kind == LinkKind::Network) == over_network).unwrap_or(usual(card))
     };
-    let slowest = cards.iter().map(own).min_by(|a, b| a.gbs.total_cmp(&b.gbs)).unwrap_or(usual);
+    let slowest =
+        cards.iter().map(own).min_by(|a, b| a.gbs.total_cmp(&b.gbs)).unwrap_or(USUAL_SLOT);
     match typed_gbs {
         None => slowest,
         Some(gbs) if over_network => Link { kind: LinkKind::Network, gbs },

@@ -2,6 +2,7 @@
 
 mod card;
 mod defaults;
+mod layout;
 mod machine;
 mod model;
 mod overrides;
@@ -12,6 +13,7 @@ mod software;
 mod work;
 
 pub use card::{Basis, Card};
+pub use layout::Layout;
 pub use machine::{Machine, Split};
 pub use model::Model;
 pub use refusal::Refusal;
@@ -60,12 +62,17 @@ impl Setup {
         let has_model = has_machine || any(&[Key::Model, Key::Params, Key::Shape]);
         let software = Software::new(settings);
         let engine = software.engine();
+        let work = Work::new(settings);
+        if work.requests.is_some_and(|requests| requests < work.batch) {
+            let cause = format!("is fewer than the batch, which is {}", work.batch);
+            return Err(Problem::new(Key::Requests, cause));
+        }
         Ok(Self {
             model: has_model.then(|| Model::new(settings, engine)).transpose()?,
             draft_model: draft_model(settings, &software)?,
             machine: has_machine.then(|| Machine::new(settings, software.spec())).transpose()?,
             software,
-            work: Work::new(settings),
+            work,
             given: Given {
                 decode: settings.number(Key::Decode).map(Speed),
                 prefill: settings.number(Key::Prefill).map(Speed),
@@ -139,6 +146,7 @@ impl Setup {
             Key::Backend => machine?.main_card().backend.id().into(),
             Key::Runtime => machine.map(|_| self.software.runtime.id())?.into(),
             Key::FlashAttention => if self.software.flash_attention { "1" } else { "0" }.into(),
+            Key::WholeExperts => if machine?.layout.has_whole_experts { "1" } else { "0" }.into(),
             Key::Arrivals => self.work.arrivals.id().into(),
             _ => self.number(key)?.into(),
         })
@@ -160,8 +168,11 @@ impl Setup {
             Key::Bandwidth => print::round_to(card?.bandwidth.0 / GB, 12),
             Key::Tflops => card?.listed_tflops()?,
             Key::Vram => card.filter(|card| !card.is_system_ram)?.memory?.0 / GIB,
-            Key::Gpus => machine?.count(),
-            Key::Nodes => machine?.nodes,
+            Key::Gpus => machine?.count() * self.replicas(),
+            Key::Nodes => machine?.all_nodes,
+            Key::Replicas => machine?.layout.replicas,
+            Key::Stages => machine?.layout.stages,
+            Key::Groups => machine?.layout.groups,
             Key::Link => machine?.link.gbs,
             Key::Ram => machine?.ram.memory?.0 / GIB,
             Key::RamBandwidth => print::round_to(machine?.ram.bandwidth.0 / GB, 12),
@@ -175,7 +186,10 @@ impl Setup {
             Key::Prompt => work.prompt,
             Key::Reasoning => work.reasoning,
             Key::Output => work.output,
-            Key::Batch => work.batch,
+            Key::Shared => print::round_to(work.shared * 100.0, 12),
+            Key::Batch if work.rate.is_none() || work.is_capped => work.batch,
+            Key::Rate => work.rate?,
+            Key::Requests => work.requests?,
             Key::Turns => work.turns,
             _ => return None,
         })

@@ -1,6 +1,6 @@
 //! Keys that are set and have no effect, because another key or the machine decides.
 
-use super::{Machine, Setup, Split};
+use super::{Arrivals, Machine, Setup, Split};
 use crate::catalog::{Backend, Engine};
 use crate::scenario::{Key, Settings};
 
@@ -8,6 +8,7 @@ impl Setup {
     /// Each such key, with a sentence that says what overrules it.
     pub fn overruled(&self, settings: &Settings) -> Vec<(Key, String)> {
         let mut found = Found { settings, keys: Vec::new() };
+        found.work(self);
         let Some(machine) = &self.machine else { return found.keys };
         found.model();
         found.machine(self, machine);
@@ -27,6 +28,31 @@ impl Found<'_> {
             if self.settings.has(key) && self.keys.iter().all(|(known, _)| *known != key) {
                 self.keys.push((key, format!("“{}” is not used: {cause}.", key.field().label)));
             }
+        }
+    }
+
+    fn work(&mut self, setup: &Setup) {
+        let work = &setup.work;
+        if work.is_job() {
+            self.overrule(&[Key::Rate, Key::Requests], "turns and documents set their own pace");
+        }
+        if work.rate.is_some() {
+            self.overrule(&[Key::Requests], "a rate is timed once it has settled");
+            if self.settings.choice(Key::Arrivals) == Some(Arrivals::Together.id()) {
+                self.overrule(&[Key::Arrivals], "under a rate, requests arrive at random");
+            }
+        }
+        if work.requests.is_none() {
+            self.overrule(&[Key::Requests], "it applies to steady arrivals");
+        }
+        if work.context == 0.0 {
+            self.overrule(&[Key::Shared], "it is a share of the context, and there is none");
+        }
+        if self.settings.share(Key::Cached).is_some_and(|cached| cached < work.shared) {
+            self.overrule(&[Key::Cached], "the shared prefix is longer, and is read only once");
+        }
+        if setup.machine.is_none() {
+            self.overrule(&[Key::Replicas], "known speeds are those of the whole setup");
         }
     }
 
@@ -57,6 +83,9 @@ impl Found<'_> {
                     Key::Usable,
                     Key::Gpus,
                     Key::Nodes,
+                    Key::Replicas,
+                    Key::Stages,
+                    Key::Groups,
                     Key::GpuLayers,
                     Key::CpuMoe,
                 ],
@@ -78,15 +107,23 @@ impl Found<'_> {
                 &format!("{device} has no {chosen} backend, and runs on {used}"),
             );
         }
-        if self.settings.number(Key::Nodes).is_some_and(|nodes| nodes < machine.nodes) {
+        if self.settings.number(Key::Nodes).is_some_and(|nodes| nodes < machine.all_nodes) {
             self.overrule(&[Key::Nodes], "each chip with unified memory is a machine of its own");
         }
         let wants_tensors = self.settings.choice(Key::Split) == Some(Split::Tensor.id());
+        let is_laid_out = machine.layout.stages * machine.layout.groups > 1.0;
+        if is_laid_out && self.settings.choice(Key::Split) != Some(machine.split.id()) {
+            self.overrule(&[Key::Split], "the stages and groups decide");
+        }
         if wants_tensors && !spec.splits_tensors && machine.count() > 1.0 {
             self.overrule(&[Key::Split], &format!("{runtime} splits by layer only"));
         }
         if machine.ways() == 1.0 {
             self.overrule(&[Key::Scaling], "it applies to a split by tensor");
+        }
+        let has_experts = setup.model.as_ref().is_some_and(|model| model.shape.experts.is_some());
+        if machine.layout.has_whole_experts && (machine.ways() == 1.0 || !has_experts) {
+            self.overrule(&[Key::WholeExperts], "it needs experts, and GPUs that share a layer");
         }
     }
 
@@ -96,6 +133,8 @@ impl Found<'_> {
                 &[
                     Key::GpuLayers,
                     Key::CpuMoe,
+                    Key::Groups,
+                    Key::WholeExperts,
                     Key::Ctx,
                     Key::Draft,
                     Key::DraftModel,

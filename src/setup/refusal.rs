@@ -13,6 +13,10 @@ pub enum Refusal {
     SeveralMachines,
     UnevenMachines,
     UnevenHeads,
+    /// Only a server has stages of several GPUs, data-parallel groups or whole experts.
+    Layout,
+    UnevenExperts,
+    MoreStagesThanLayers,
     /// llama.cpp splits the tensors of some architectures only.
     TensorSplit,
     CacheType,
@@ -47,14 +51,20 @@ impl Setup {
         let spec = self.software.spec();
         let is_server = spec.engine == Engine::Server;
         let backend = machine.main_card().backend;
+        let (layout, ways) = (machine.layout, machine.ways());
+        let experts = model.shape.experts.filter(|_| layout.has_whole_experts && ways > 1.0);
+        let has_layout = ways > 1.0 && (layout.stages * layout.groups > 1.0 || experts.is_some());
         first([
+            (Refusal::Layout, !is_server && has_layout),
             (
                 Refusal::MixedVendors,
                 is_server && machine.cards.iter().any(|card| card.backend != backend),
             ),
             (Refusal::SeveralMachines, machine.nodes > 1.0 && !spec.joins_machines),
             (Refusal::UnevenMachines, is_server && machine.count() % machine.nodes != 0.0),
-            (Refusal::UnevenHeads, is_server && !model.divides_among(machine.ways())),
+            (Refusal::UnevenHeads, is_server && !model.divides_among(machine.attention_ways())),
+            (Refusal::UnevenExperts, experts.is_some_and(|experts| experts.total % ways != 0.0)),
+            (Refusal::MoreStagesThanLayers, layout.stages > model.shape.layers),
             (
                 Refusal::TensorSplit,
                 spec.engine == Engine::Gguf && machine.ways() > 1.0 && !splits_by_tensor(model),
@@ -158,7 +168,17 @@ impl Refusal {
             Self::UnevenMachines => {
                 format!("{gpus} do not divide among {}", counted(machine.nodes, "machine"))
             }
-            Self::UnevenHeads => format!("the attention heads do not divide among {gpus}"),
+            Self::UnevenHeads => {
+                let gpus = counted(machine.attention_ways(), "GPU");
+                format!("the attention heads do not divide among {gpus}")
+            }
+            Self::Layout => "it has no stages of several GPUs (pp), data-parallel groups (dp) or \
+                             expert parallelism (ep)"
+                .into(),
+            Self::UnevenExperts => {
+                format!("whole experts (ep) do not divide among {}", counted(machine.ways(), "GPU"))
+            }
+            Self::MoreStagesThanLayers => "there are more stages (pp) than layers".into(),
             Self::TensorSplit => "it cannot split this architecture by tensor".into(),
             Self::CacheType => format!("it has no {} cache", model.kv_quant.0.to_ascii_uppercase()),
             Self::CacheNeedsFlashAttention => "a quantised cache needs flash attention".into(),
@@ -195,12 +215,19 @@ impl Refusal {
                 ("Use llama.cpp".into(), Changes::of(Key::Runtime, "llama.cpp"))
             }
             Self::UnevenMachines => {
-                let gpus = (machine.count() / machine.nodes).ceil() * machine.nodes;
+                let gpus =
+                    (machine.count() / machine.nodes).ceil() * machine.nodes * setup.replicas();
                 (counted(gpus, "GPU"), Changes::of(Key::Gpus, gpus))
             }
             Self::UnevenHeads | Self::TensorSplit => {
-                ("Split by layer".into(), Changes::of(Key::Split, Split::Layer.id()))
+                let by_layer = Changes::of(Key::Split, Split::Layer.id());
+                ("Split by layer".into(), by_layer.without(Key::Stages).without(Key::Groups))
             }
+            Self::Layout | Self::MoreStagesThanLayers => (
+                "The default layout".into(),
+                without(Key::Stages).without(Key::Groups).without(Key::WholeExperts),
+            ),
+            Self::UnevenExperts => ("Expert parallel off".into(), without(Key::WholeExperts)),
             Self::CacheType if software.engine() == Engine::Server => {
                 ("Cache in FP8".into(), Changes::of(Key::KvQuant, "fp8"))
             }
@@ -210,7 +237,7 @@ impl Refusal {
             }
             Self::QuantisedWindow => ("Cache in FP16".into(), without(Key::KvQuant)),
             Self::TooManyChats => {
-                let slots = software.spec().slots?;
+                let slots = software.spec().slots? * setup.replicas();
                 (format!("{slots} chats at once"), Changes::of(Key::Batch, slots))
             }
             Self::ChunkUnderBatch => ("The default chunk".into(), without(Key::Chunk)),

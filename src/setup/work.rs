@@ -1,6 +1,6 @@
 //! What the model is asked to do.
 
-use crate::print::{counted, tokens};
+use crate::print::{count, counted, tokens};
 use crate::scenario::{Key, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -8,11 +8,19 @@ pub struct Work {
     pub context: f64,
     /// The share of `context` that need not be read again.
     pub cached: f64,
+    /// The share of `context` that all the chats have in common.
+    pub shared: f64,
     pub prompt: f64,
     pub reasoning: f64,
     pub output: f64,
     pub batch: f64,
+    /// Whether `batch` was given, and so limits the chats in flight under a rate.
+    pub is_capped: bool,
     pub arrivals: Arrivals,
+    /// Requests a second, arriving at random.
+    pub rate: Option<f64>,
+    /// The length of a benchmark of steady arrivals.
+    pub requests: Option<f64>,
     pub turns: f64,
     pub documents: Option<f64>,
 }
@@ -28,14 +36,23 @@ impl Work {
     pub(crate) fn new(settings: &Settings) -> Self {
         let number = |key, default| settings.number(key).unwrap_or(default);
         let steady = settings.choice(Key::Arrivals) == Some(Arrivals::Steady.id());
+        // A job sets its own pace.
+        let is_job = number(Key::Turns, 1.0) > 1.0 || settings.has(Key::Documents);
+        let rate = if is_job { None } else { settings.number(Key::Rate) };
+        let is_benchmark = steady && !is_job && rate.is_none();
+        let shared = settings.share(Key::Shared).unwrap_or(0.0);
         Self {
             context: number(Key::Context, 0.0),
-            cached: settings.share(Key::Cached).unwrap_or(1.0),
+            cached: settings.share(Key::Cached).unwrap_or(1.0).max(shared),
+            shared,
             prompt: number(Key::Prompt, 1000.0),
             reasoning: number(Key::Reasoning, 0.0),
             output: number(Key::Output, 500.0),
             batch: number(Key::Batch, 1.0),
-            arrivals: if steady { Arrivals::Steady } else { Arrivals::Together },
+            is_capped: settings.has(Key::Batch),
+            rate,
+            requests: if is_benchmark { settings.number(Key::Requests) } else { None },
+            arrivals: if steady || rate.is_some() { Arrivals::Steady } else { Arrivals::Together },
             turns: number(Key::Turns, 1.0),
             documents: settings.number(Key::Documents),
         }
@@ -48,7 +65,9 @@ impl Work {
         } else {
             String::new()
         };
-        let chats = if self.batch > 1.0 {
+        let chats = if let Some(rate) = self.rate {
+            format!(", at a rate of {} a second", count(rate))
+        } else if self.batch > 1.0 {
             format!(", with {} at once", counted(self.batch, "chat"))
         } else {
             String::new()
@@ -97,6 +116,16 @@ impl Work {
 
     pub fn last_turn(self) -> Self {
         self.at_turn(self.turns)
+    }
+
+    /// Whether it is a stream of requests, of which those that find no room wait for it.
+    pub fn can_queue(&self) -> bool {
+        self.rate.is_some() || self.requests.is_some()
+    }
+
+    /// The share of a benchmark's requests that arrive together at its start.
+    pub fn first_wave(&self) -> f64 {
+        self.requests.map_or(0.0, |requests| (self.batch / requests).min(1.0))
     }
 
     /// Other chats whose prompts are read while this one is writing.

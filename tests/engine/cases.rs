@@ -63,6 +63,11 @@ fn runtimes_behave_as_their_source_says() {
 }
 
 #[test]
+fn deployments_take_the_load_that_they_should() {
+    check(include_str!("cases/serving.csv"));
+}
+
+#[test]
 fn speeds_are_near_those_that_owners_report() {
     check(include_str!("cases/owners-speeds.csv"));
 }

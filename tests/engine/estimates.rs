@@ -38,7 +38,8 @@ fn a_layer_split_adds_memory_and_a_tensor_split_adds_speed() {
     let on = |keys| decode(&format!("model=qwen3-32b&device=h100-sxm&runtime=vllm&{keys}"));
     assert_near(on("gpus=2&split=layer"), on("gpus=1"), 0.02);
     assert!((1.4..2.0).contains(&(on("gpus=2") / on("gpus=1"))));
-    assert!(on("gpus=2&nodes=2") < 0.7 * on("gpus=2"));
+    assert!(on("gpus=2&nodes=2&link=1.25") < 0.7 * on("gpus=2"));
+    assert!(on("gpus=2&nodes=2") < 0.9 * on("gpus=2"));
     assert!(on("gpus=2&scaling=50") < on("gpus=2&scaling=90"));
 }
 
@@ -248,7 +249,7 @@ fn what_a_runtime_cannot_do_is_noticed() {
         ("device=dgx-spark&gpus=2", "Few runs across machines"),
         ("device=ddr5-5600-2ch", "Compute is not known"),
         ("device=iphone-15-pro", "Phones"),
-        ("model=qwen3-8b&device=mi300x&runtime=sglang", "no measured runs on this backend"),
+        ("model=qwen3-8b&device=arc-pro-b70&runtime=sglang", "no measured runs on this backend"),
         ("params=13", "typical model"),
     ];
     for (query, phrase) in cases {

@@ -8,7 +8,8 @@ use tokenpace::scenario::{Choice, Hardware};
 use crate::{assert_near, scenario, setup};
 
 fn scored() -> impl Iterator<Item = Measurement> {
-    Evidence::bundled().runs.iter().map(|run| run.0.clone()).filter(|run| run.flag.is_none())
+    let runs = Evidence::bundled().runs.iter().map(|run| run.0.clone());
+    runs.filter(|run| run.flag.is_none() && !run.is_serving)
 }
 
 fn median_error(runs: impl Iterator<Item = Measurement>) -> f64 {
@@ -45,6 +46,24 @@ fn the_error_on_unseen_owners_meets_its_targets() {
         assert!(score.median <= most && (0.75..=0.9).contains(&score.inside.unwrap()), "{score:?}");
     }
     assert!(*constants <= 120);
+}
+
+#[test]
+fn the_error_under_load_is_published_apart_and_holds() {
+    let evidence = Evidence::bundled();
+    let most = [
+        (Measure::Decode, 0.19),
+        (Measure::Throughput, 0.18),
+        (Measure::FirstToken, 0.52),
+        (Measure::FirstTokenP99, 1.0),
+    ];
+    for (measure, most) in most {
+        let row = evidence.accuracy.serving.iter().find(|row| row.measure == measure).unwrap();
+        assert!(row.score.median <= most, "{row:?}");
+    }
+    let scored = evidence.runs.iter().filter(|(run, _)| run.is_serving && run.flag.is_none());
+    let published = evidence.serving().rows.into_iter().map(|row| row.value(2).unwrap().value);
+    assert_eq!(published.sum::<f64>() as usize, scored.count());
 }
 
 #[test]

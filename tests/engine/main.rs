@@ -21,6 +21,8 @@ mod properties;
 mod released;
 mod runtimes;
 mod searching;
+mod serving;
+mod simulation;
 mod sizes;
 mod snapshots;
 mod working;

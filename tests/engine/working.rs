@@ -189,7 +189,7 @@ proptest! {
     #[test]
     fn the_steps_add_up_with_any_options(
         query in any_query(),
-        extra in prop::sample::select(&["", "draft=3", "scaling=70&eff=50&ceff=20", "tunedecode=80&tuneprefill=120", "device=p40,rtx-4090&gpus=4", "decode=30&prefill=900&latency=1", "model=&params=40&active=4"][..]),
+        extra in prop::sample::select(&["", "draft=3", "scaling=70&eff=50&ceff=20", "tunedecode=80&tuneprefill=120", "device=p40,rtx-4090&gpus=4", "decode=30&prefill=900&latency=1", "model=&params=40&active=4", "rate=0.02", "rate=3&batch=", "rate=900", "arrivals=steady&requests=1000", "gpus=8&replicas=2&pp=2&dp=2&ep=1&rate=1"][..]),
     ) {
         assert_adds_up(&format!("{query}&{extra}"));
     }

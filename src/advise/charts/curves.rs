@@ -113,6 +113,7 @@ impl<'a> Sweep<'a> {
             Obstacle::Memory { .. } => "memory",
             Obstacle::Context { .. } => "model’s context",
             Obstacle::Runtime(_) => "runtime’s limit",
+            Obstacle::Overload { .. } => "capacity",
         };
         if 0.0 < last && last < most {
             sweep.end = sweep.obstacle(last + 1.0).map(|obstacle| (last, what(obstacle)));

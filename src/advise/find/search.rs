@@ -199,6 +199,9 @@ impl Search {
                 let pool = *Memory::new(&roomy)?.tightest();
                 lacks.push(Lack::Memory(pool.offered?, pool.used()));
             }
+            Some(Obstacle::Overload { max_rate }) => {
+                lacks.push(Lack::Rate(max_rate, setup.work.rate?));
+            }
             None => {}
         }
         let speed = estimate.writing?.speed;

@@ -34,6 +34,8 @@ pub enum Lack {
     Wait(Seconds, Seconds),
     Context(f64, f64),
     Money(f64, f64),
+    /// Requests a second.
+    Rate(f64, f64),
     /// The runtime would not take it.
     Consent,
 }
@@ -60,7 +62,9 @@ impl Trial {
 
     /// Whether anybody would see its speeds.
     pub fn runs(&self) -> bool {
-        self.lacks.iter().all(|it| matches!(it, Lack::Money(..) | Lack::Speed(..) | Lack::Wait(..)))
+        self.lacks.iter().all(|it| {
+            matches!(it, Lack::Money(..) | Lack::Speed(..) | Lack::Wait(..) | Lack::Rate(..))
+        })
     }
 
     pub(super) fn is_too_big(&self) -> bool {
@@ -116,7 +120,9 @@ impl Trial {
             Lack::Memory(has, needs) => needs / has,
             Lack::Speed(has, needs) => needs / has,
             Lack::Wait(has, most) => has / most,
-            Lack::Context(has, needs) | Lack::Money(has, needs) => needs / has,
+            Lack::Context(has, needs) | Lack::Money(has, needs) | Lack::Rate(has, needs) => {
+                needs / has
+            }
             Lack::Consent => f64::MAX,
         };
         self.lacks.iter().map(factor).fold(1.0, f64::max)
@@ -154,6 +160,7 @@ impl Lack {
             Self::Wait(has, most) => format!("a first token {} sooner", duration(has - most)),
             Self::Context(has, needs) => format!("{} tokens of context", count(needs - has)),
             Self::Money(has, needs) => format!("{} of budget", dollars((needs - has).ceil())),
+            Self::Rate(has, needs) => format!("{} more requests a second", rough(needs - has)),
             Self::Consent => "options that its runtime would take".into(),
         }
     }

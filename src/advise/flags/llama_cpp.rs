@@ -12,7 +12,7 @@ use crate::units::Bytes;
 const MOST_HOSTS_LISTED: u32 = 16;
 
 pub(super) fn server(launch: &Launch) -> Script {
-    let Launch { setup, model, machine, software } = *launch;
+    let Launch { setup, model, machine, software, .. } = *launch;
     let (chats, context) = (setup.running(), context(setup));
     let (layers, experts) = launch.placed_by_hand();
     let is_on_cpu = machine.main_card().backend == Backend::Cpu;
@@ -80,7 +80,7 @@ fn fitting_would_spill(launch: &Launch, context: f64) -> bool {
 /// The layers for each card. Left alone, llama.cpp deals them out as if all were alike, and the
 /// last card gets those that still have their experts.
 fn uneven_split(launch: &Launch) -> Option<String> {
-    let Launch { setup, model, machine, software } = *launch;
+    let Launch { setup, model, machine, software, .. } = *launch;
     let depth = model.shape.layers.ceil();
     if machine.count() == machine.ways() || machine.count() > depth {
         return None;

@@ -7,7 +7,7 @@ use crate::setup::Split;
 const ROOMY_REPLY: f64 = 4096.0;
 
 pub(super) fn server(launch: &Launch) -> Script {
-    let Launch { setup, model, machine, software } = *launch;
+    let Launch { setup, model, machine, software, .. } = *launch;
     let is_cluster = machine.count() > 1.0;
     let launcher = if is_cluster { "mlx.launch --hostfile HOSTS.json " } else { "" };
     // A block's scale adds up to a bit to each value.

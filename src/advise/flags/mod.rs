@@ -10,8 +10,8 @@ use std::fmt::{Display, Write};
 use super::job::Bulk;
 use super::spill::{KEPT_FREE, least_context, needed_context};
 use crate::catalog::{Engine, Launcher};
-use crate::estimate::{Room, placement};
-use crate::setup::{Machine, Model, Setup, Software};
+use crate::estimate::{Estimate, Room, placement};
+use crate::setup::{Machine, Model, Setup, Software, Work};
 
 /// The context that a command asks for where memory allows: enough for a long chat.
 const ROOMY_CONTEXT: f64 = 32_768.0;
@@ -19,10 +19,14 @@ const ROOMY_CONTEXT: f64 = 32_768.0;
 /// One line, or a few where it takes more. A word in capitals is for the reader to fill in.
 /// `None` where known speeds stand alone.
 pub fn command(setup: &Setup) -> Option<String> {
-    let mut setup = setup.clone();
+    let (mut setup, caps_chats) =
+        (setup.clone(), setup.work.rate.is_some() && setup.work.is_capped);
     setup.work.batch = Bulk::new(&setup).map_or(setup.work.batch, |bulk| bulk.batch);
+    if setup.work.can_queue() {
+        setup.work = with_slots(&setup);
+    }
     let (model, machine) = setup.hardware()?;
-    let launch = Launch { setup: &setup, model, machine, software: &setup.software };
+    let launch = Launch { setup: &setup, model, machine, software: &setup.software, caps_chats };
     let script = match setup.software.spec().launcher {
         Launcher::LlamaServer => llama_cpp::server(&launch),
         Launcher::Ollama => wrappers::ollama(&launch),
@@ -32,7 +36,22 @@ pub fn command(setup: &Setup) -> Option<String> {
         Launcher::Sglang => servers::sglang(&launch),
         Launcher::TrtllmServe => servers::tensorrt(&launch),
     };
+    let replicas = setup.replicas();
+    if replicas > 1.0 {
+        let note =
+            format!("# Each of the {replicas} replicas, on its own GPUs, behind a balancer:");
+        return Some(format!("{note}\n{}", script.0));
+    }
     Some(script.0)
+}
+
+/// The batch that a runtime must be started for, to serve a stream of requests as estimated.
+fn with_slots(setup: &Setup) -> Work {
+    let slots = Estimate::of(setup).load.slots;
+    // A server takes in what its cache holds by itself, so only a cap need be named.
+    let is_server = setup.software.engine() == Engine::Server;
+    let each = if is_server { setup.most_running() } else { slots };
+    Work { batch: each * setup.replicas(), rate: None, requests: None, ..setup.work }
 }
 
 /// Whether the command names a published file, and so leaves the reader nothing to look up.
@@ -67,6 +86,8 @@ struct Launch<'a> {
     model: &'a Model,
     machine: &'a Machine,
     software: &'a Software,
+    /// Whether more requests may come than it is to run at once.
+    caps_chats: bool,
 }
 
 impl Launch<'_> {

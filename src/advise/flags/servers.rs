@@ -8,7 +8,9 @@ pub(super) fn vllm(launch: &Launch) -> Script {
     let (chats, chunk) = (setup.running(), setup.chunk());
     let has_more_chats = chats > machine.main_card().most_sequences(software.spec());
     // The chunk may not be less than the most chats, whose default is 256 or 1,024.
-    let names_chats = has_more_chats || chunk < machine.main_card().most_sequences(software.spec());
+    let names_chats = launch.caps_chats
+        || has_more_chats
+        || chunk < machine.main_card().most_sequences(software.spec());
     let speculation = launch.guesses().map(|guesses| {
         let drafter = match launch.draft(repository) {
             Some(draft) => format!(r#""model": "{draft}""#),
@@ -29,8 +31,10 @@ pub(super) fn vllm(launch: &Launch) -> Script {
             "--max-num-batched-tokens",
             software.chunk.or((has_more_chats && chunk == chats).then_some(chunk)),
         )
-        .option("--tensor-parallel-size", several(machine.ways()))
-        .option("--pipeline-parallel-size", several(stages(launch)))
+        .option("--tensor-parallel-size", several(machine.attention_ways()))
+        .option("--pipeline-parallel-size", several(machine.stages()))
+        .option("--data-parallel-size", several(machine.layout.groups))
+        .flag("--enable-expert-parallel", has_whole_experts(launch))
         .flag("--kv-cache-dtype fp8", has_small_cache(launch))
         .option("--gpu-memory-utilization", usable(launch))
         .option("--speculative-config", speculation)
@@ -48,12 +52,18 @@ pub(super) fn sglang(launch: &Launch) -> Script {
         .line(format_args!("sglang serve --model-path {}", launch.repository()))
         .option("--context-length", software.ctx)
         .option("--tp-size", several(machine.ways()))
-        .option("--pp-size", several(stages(launch)))
+        .option("--pp-size", several(machine.stages()))
+        .option("--dp-size", several(machine.layout.groups))
+        .flag("--enable-dp-attention", machine.layout.groups > 1.0)
+        .option("--ep-size", has_whole_experts(launch).then_some(machine.ways()))
         .option("--chunked-prefill-size", software.chunk)
         .option("--mem-fraction-static", usable(launch))
         .flag("--kv-cache-dtype fp8_e4m3", has_small_cache(launch))
         .flag("--disable-radix-cache", is_sized_by_chats)
-        .option("--max-running-requests", is_sized_by_chats.then_some(setup.running()));
+        .option(
+            "--max-running-requests",
+            (is_sized_by_chats || launch.caps_chats).then_some(setup.running()),
+        );
     if let Some(guesses) = launch.guesses() {
         script
             .option(
@@ -85,14 +95,16 @@ pub(super) fn tensorrt(launch: &Launch) -> Script {
         .option("--max_batch_size", several(setup.running()))
         .option("--max_num_tokens", software.chunk)
         .option("--tp_size", several(machine.ways()))
-        .option("--pp_size", several(stages(launch)))
+        .option("--pp_size", several(machine.stages()))
+        .option("--ep_size", has_whole_experts(launch).then_some(machine.ways()))
+        .note("Data-parallel attention is set in its file of options.", machine.layout.groups > 1.0)
         .note("An FP8 cache is set in its file of options.", has_small_cache(launch))
         .note("Speculation is set in its file of options.", launch.guesses().is_some());
     script
 }
 
-fn stages(launch: &Launch) -> f64 {
-    launch.machine.count() / launch.machine.ways()
+fn has_whole_experts(&Launch { model, machine, .. }: &Launch) -> bool {
+    machine.layout.has_whole_experts && model.shape.experts.is_some() && machine.ways() > 1.0
 }
 
 fn has_small_cache(launch: &Launch) -> bool {

@@ -6,7 +6,7 @@ use crate::print::round_to;
 use crate::setup::Model;
 
 pub(super) fn ollama(launch: &Launch) -> Script {
-    let Launch { setup, model, machine, software } = *launch;
+    let Launch { setup, model, machine, software, .. } = *launch;
     let (layers, experts) = launch.placed_by_hand();
     let card = machine.main_card();
     let is_strix_halo = card.preset.is_some_and(|device| device.id.starts_with("strix-halo"));
@@ -60,7 +60,7 @@ pub(super) fn ollama_name(model: &Model) -> String {
 }
 
 pub(super) fn lm_studio(launch: &Launch) -> Script {
-    let Launch { setup, model, machine, software } = *launch;
+    let Launch { setup, model, machine, software, .. } = *launch;
     let (layers, experts) = launch.placed_by_hand();
     let gpu_share = match layers {
         _ if machine.main_card().backend == Backend::Cpu => Some("off".into()),

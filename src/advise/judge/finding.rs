@@ -82,7 +82,7 @@ fn decode(run: &Run, setup: &Setup) -> Option<Expected> {
     let estimate = crate::advise::doing(setup, work);
     let phase = estimate.writing?;
     // Where the runtime queues some of the chats, they all share the speed of those that run.
-    let share = setup.running() / work.batch;
+    let share = setup.running() / setup.users();
     // A blended clock may have had the prompt from a cache, so the top of the range stays.
     let decoding = match (run.timing, estimate.reply.zip(estimate.total)) {
         (Timing::Blended, Some((reply, total))) if reply.0 > 0.0 => reply / total,
@@ -97,7 +97,11 @@ fn decode(run: &Run, setup: &Setup) -> Option<Expected> {
 
 /// Several prompts fill the runtime's chunks better than one, so their rate is that of the batch.
 fn prefill(setup: &Setup) -> Option<Expected> {
-    let work = Work { batch: setup.running(), arrivals: Arrivals::Together, ..setup.work };
+    let work = Work {
+        batch: setup.running() * setup.replicas(),
+        arrivals: Arrivals::Together,
+        ..setup.work
+    };
     let mut batched = Setup { work, ..setup.clone() };
     batched.given.latency = Some(Seconds(0.0));
     let estimate = Estimate::of(&batched);

@@ -174,6 +174,9 @@ fn obstacle(outcome: &Outcome) -> Option<String> {
             "The model does not fit this machine’s memory. It is judged as if it did.".into()
         }
         Obstacle::Context { .. } => "The chat is longer than the model was made for.".into(),
+        Obstacle::Overload { .. } => {
+            "The rate is more than this setup is estimated to take.".into()
+        }
     })
 }
 

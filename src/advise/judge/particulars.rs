@@ -15,7 +15,7 @@ pub fn lengths(run: &Run) -> Changes {
         (Key::Batch, run.chats.or(Some(1.0))),
     ];
     let is_steady = run.timing == Timing::Serving && run.chats > Some(1.0);
-    let start = [Key::Cached, Key::Reasoning, Key::Turns, Key::Documents]
+    let start = [Key::Cached, Key::Reasoning, Key::Turns, Key::Documents, Key::Rate, Key::Requests]
         .into_iter()
         .fold(Changes::default(), Changes::without)
         .and_maybe(Key::Arrivals, is_steady.then(|| Arrivals::Steady.id().into()));

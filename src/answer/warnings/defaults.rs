@@ -65,8 +65,8 @@ impl Check<'_> {
 
     fn chats(&mut self) {
         let (setup, spec) = (self.setup, self.setup.software.spec());
-        let (runtime, batch) = (setup.software.runtime.name(), setup.work.batch);
-        if setup.running() < batch {
+        let (runtime, batch) = (setup.software.runtime.name(), setup.users());
+        if setup.is_serial() && batch > 1.0 {
             let cause = if spec.serial_families.is_empty() {
                 "with a quantised cache or a draft model"
             } else {

@@ -1,5 +1,6 @@
 //! The calibrated estimate: the speed of each phase, from the time of its passes.
 
+mod links;
 mod pass;
 
 pub use pass::UPLOAD_FROM_TOKENS;
@@ -9,6 +10,7 @@ use super::placement::{Holding, Placement};
 use super::stage::{MICROSECOND, Pass, Stage, peak_tflops};
 use super::working::{Share, Silent, Topic, Working};
 use super::{Fetch, Phase, Speeds};
+use crate::catalog::Engine;
 use crate::setup::{Card, Machine, Model, Setup, Split, Work};
 use crate::units::{Bandwidth, Bytes, Compute, Ops, Seconds, Speed, TERA};
 
@@ -50,25 +52,18 @@ impl<'a> Calibrated<'a> {
         let draft =
             setup.draft_model.as_ref().map(|draft| Stage::new(setup, draft, whole, 1.0, constants));
         let devices = placement.devices.iter().map(device).collect();
-        Self { setup, model, machine, devices, ram, draft, work: super::running(setup) }
+        Self { setup, model, machine, devices, ram, draft, work: setup.work }
     }
 
-    pub fn speeds(&self, working: &mut impl Working) -> Speeds {
-        let work = &self.work;
-        let can_read = self.machine.has_compute();
-        let reading = can_read.then(|| self.reading(1.0, working));
-        // Prompts that arrive together share their chunks.
-        let queue =
-            (can_read && work.queue() > 1.0).then(|| self.reading(work.queue(), &mut Silent).speed);
-        let ceiling = self.ceiling(working);
-        Speeds {
-            writing: Some(self.writing(ceiling, working)),
-            reading,
-            ceiling: Some(ceiling),
-            queue,
-            request: MICROSECOND * self.profile()[Term::Request],
-            interruption: self.profile()[Term::Interruption],
-        }
+    pub fn speeds(&self, chats: f64, working: &mut impl Working) -> Speeds {
+        let reading = self.prefill(1.0, working);
+        let ceiling = Some(self.ceiling(working));
+        Speeds { writing: Some(self.writing(chats, working)), reading, ceiling }
+    }
+
+    /// Of this many prompts, where the compute is known.
+    pub fn prefill(&self, prompts: f64, working: &mut impl Working) -> Option<Phase> {
+        self.machine.has_compute().then(|| self.reading(prompts, working))
     }
 
     /// The fastest that any software could read: every active weight once, in the fastest format.
@@ -78,7 +73,7 @@ impl<'a> Calibrated<'a> {
             / Ops(2.0 * self.model.shape.active())
     }
 
-    fn profile(&self) -> &Profile {
+    pub fn profile(&self) -> &Profile {
         &self.devices[0].profile
     }
 
@@ -137,12 +132,17 @@ impl<'a> Calibrated<'a> {
         working.step("Top speed", "1 ÷ {time to fetch from every pool}", &[&time], 1.0 / time)
     }
 
-    fn writing(&self, ceiling: Speed, working: &mut impl Working) -> Phase {
-        let (software, chats) = (&self.setup.software, self.work.batch);
+    pub fn writing(&self, mut chats: f64, working: &mut impl Working) -> Phase {
+        let (software, stages) = (&self.setup.software, self.machine.stages());
+        // A server keeps every stage busy, each with its own part of the batch.
+        if software.engine() == Engine::Server && stages.min(chats) > 1.0 {
+            let (formula, parts) = ("{chats} ÷ {stages at work}", stages.min(chats));
+            chats = working.detail("Chats in a pass", formula, &[&chats, &parts], chats / parts);
+        }
         let mut spent = self.pass(self.writing_pass(chats, 1.0 + software.draft), working);
         let mut yielded = 1.0;
         if software.draft > 0.0 {
-            spent.guessing = self.guessing(working);
+            spent.guessing = self.guessing(chats, working);
             let inputs = [&software.draft as _, &Share(software.accept) as _];
             yielded = working.detail(
                 "Tokens a step",
@@ -158,12 +158,16 @@ impl<'a> Calibrated<'a> {
             &[&yielded, &time],
             yielded / time,
         );
-        Phase::exact(tuned(speed, software.tune_decode, ceiling * yielded, working), spent)
+        if software.tune_decode.is_none() {
+            return Phase::exact(speed, spent);
+        }
+        let most = self.ceiling(&mut Silent) * yielded;
+        Phase::exact(tuned(speed, software.tune_decode, most, working), spent)
     }
 
     /// A guess is a pass of the draft, and the host's work to sample from it and to switch graphs.
-    fn guessing(&self, working: &mut impl Working) -> Seconds {
-        let (guesses, pass) = (self.setup.software.draft, self.writing_pass(self.work.batch, 1.0));
+    fn guessing(&self, chats: f64, working: &mut impl Working) -> Seconds {
+        let (guesses, pass) = (self.setup.software.draft, self.writing_pass(chats, 1.0));
         let draft = self.draft.unwrap_or_else(|| self.built_in_head());
         let own = draft.time(pass, &mut Silent).total();
         let plain = self.pass(pass, &mut Silent).total();
@@ -208,7 +212,7 @@ impl<'a> Calibrated<'a> {
             tokens / time,
         );
 
-        let stages = self.machine.count() / self.machine.ways();
+        let stages = self.machine.stages();
         if stages > 1.0 && chunks > 1.0 && self.ram.is_none() {
             let chunks = chunks.min(CHUNKS_IN_FLIGHT);
             let ideal = 1.0 - (chunks + stages - 1.0) / (chunks * stages);

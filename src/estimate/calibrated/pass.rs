@@ -6,8 +6,7 @@ use crate::estimate::constants::Term;
 use crate::estimate::placement::Holding;
 use crate::estimate::stage::{MICROSECOND, Pass, Stage};
 use crate::estimate::working::{Share, Working};
-use crate::setup::Split;
-use crate::units::{Bandwidth, Bytes, GB, Seconds};
+use crate::units::{Bandwidth, GB, Seconds};
 
 /// From this many tokens a pass, llama.cpp copies weights in RAM to the card instead of using the CPU.
 pub const UPLOAD_FROM_TOKENS: f64 = 32.0;
@@ -108,31 +107,5 @@ impl Calibrated<'_> {
             (bytes / slot).overlapped(bytes / source),
         );
         worked + copying
-    }
-
-    /// Two all-reduces a layer under a tensor split, or a hand-over between stages.
-    fn exchanges(&self, pass: Pass, working: &mut impl Working) -> Seconds {
-        let (machine, shape, profile) = (self.machine, &self.model.shape, self.profile());
-        let (devices, link) = (machine.count(), machine.link);
-        if devices == 1.0 || (machine.ways() > 1.0 && self.setup.software.scaling.is_some()) {
-            return Seconds(0.0);
-        }
-        let latency = MICROSECOND * profile[Term::Exchange];
-        let activations = Bytes(pass.tokens * shape.hidden * 2.0);
-        let (count, latency, bytes) = match machine.split {
-            Split::Tensor => (
-                2.0 * shape.blocks(),
-                latency * devices.log2(),
-                activations * (2.0 - 2.0 / devices),
-            ),
-            Split::Layer => (devices - 1.0, latency, activations),
-        };
-        let rate = Bandwidth(link.gbs * GB) * profile[Term::Link];
-        working.detail(
-            "Between devices",
-            "{exchanges} × ({latency} + {bytes} ÷ {link reached})",
-            &[&count, &latency, &bytes, &rate],
-            (latency + bytes / rate) * count,
-        )
     }
 }

@@ -128,7 +128,7 @@ fn real_speed(sheet: &mut Sheet, top: Term, phase: Phase) -> Term {
     }
     let share = sheet.share_reached(&ideal, phase);
     sheet.done.time = losses::of_decode(&phase.spent, share.value);
-    let why = if sheet.setup.running() > 1.0 {
+    let why = if sheet.estimate.load.chats > 1.0 {
         "The batch shares the weights, but each chat brings its own cache and arithmetic.".into()
     } else {
         format!("What {} reaches here, going by published runs.", software.runtime.name())
@@ -144,7 +144,7 @@ fn by_rule_of_thumb(sheet: &mut Sheet, machine: &Machine, top: Term, phase: Phas
         sum = sum * typed_share(software.scaling.unwrap_or(simple::SCALING));
         why += ", and less for several GPUs";
     }
-    if sheet.setup.work.batch > 1.0 {
+    if sheet.estimate.load.chats > 1.0 {
         let share = sheet.share_reached(&sum, phase).called("in this batch");
         sum = sum.times(share);
     }

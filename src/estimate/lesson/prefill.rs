@@ -97,8 +97,7 @@ fn first_token(sheet: &mut Sheet, speed: Term, phase: Phase) -> Option<()> {
     let alone = (work.to_read() / phase.speed).0;
     let mut sum = tokens.bracketed() / speed;
     let mut why = "Nothing appears until the whole prompt has been read.";
-    if work.batch > 1.0 && alone > 0.0 && (work.queue() > 1.0 || sheet.setup.running() < work.batch)
-    {
+    if alone > 0.0 && sheet.estimate.load.has_queue(sheet.setup) {
         sum = sum * Term::rounded(wait / alone, &[("", 1.0)], 3).called("for the queue");
         why = "The batch’s prompts wait for each other. This is the mean wait.";
     } else if wait - alone > wait * SLIGHT {

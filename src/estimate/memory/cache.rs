@@ -61,8 +61,13 @@ impl Planner<'_> {
     /// A server's chats take only the pages that they fill. One at a time is read with `in_flight`
     /// more rows in each window, and it does not start unless one of the longest fits so.
     fn paged(&self, load: Load, in_flight: f64) -> Bytes {
-        let others = self.kv(load.tokens, 0.0) * (load.chats - 1.0);
-        (others + self.kv(load.tokens, in_flight)).max(self.kv(load.ctx, in_flight))
+        // The pages of a shared prefix are kept once in each group.
+        let shared = (self.setup.work.context * self.setup.work.shared).min(load.tokens);
+        let whole = self.machine.layout.groups.min(load.chats);
+        let others = self.kv(load.tokens, 0.0) * (whole - 1.0)
+            + self.kv(load.tokens - shared, 0.0) * (load.chats - whole);
+        (others + self.kv(load.tokens, in_flight))
+            .max(self.kv(load.ctx, in_flight) * self.machine.layout.groups)
     }
 
     /// One chat's cache, and its draft's, with `in_flight` more rows in each window.
@@ -72,7 +77,7 @@ impl Planner<'_> {
             // A head's cache stays in 16 bits.
             2.0 * cache.row_values()
                 * cache.rows_kept(tokens)
-                * placement::copies(cache, self.machine.ways())
+                * placement::copies(cache, self.machine.attention_ways())
         });
         let draft = self.setup.draft_model.as_ref().map_or(Bytes(head * self.draft_layers()), of);
         of(self.model) + draft
@@ -91,7 +96,10 @@ impl Planner<'_> {
                 }
                 _ => {}
             }
-            model.row(&cache) * layers * rows * placement::copies(&cache, self.machine.ways())
+            model.row(&cache)
+                * layers
+                * rows
+                * placement::copies(&cache, self.machine.attention_ways())
         };
         placement::caches(model, &self.setup.software).map(allocated).sum()
     }

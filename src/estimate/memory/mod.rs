@@ -14,7 +14,7 @@ use super::working::{Params, Share, Topic, Working};
 use crate::catalog::{Class, Engine};
 use crate::setup::{Card, Model, Setup};
 use crate::units::{Bytes, GIB};
-use planner::Planner;
+use planner::{Load, Planner};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Memory {
@@ -45,7 +45,7 @@ pub struct Footprint {
     pub allocated: Bytes,
     /// With the driver's share.
     pub reading: Bytes,
-    /// The tokens that a server's cache holds, counted in whole chats.
+    /// The tokens that one replica of a server holds in its cache, counted in whole chats.
     pub kv_capacity: Option<f64>,
 }
 
@@ -57,6 +57,12 @@ const TIGHT_BYTES: Bytes = Bytes(0.5 * GIB);
 impl Memory {
     pub fn new(setup: &Setup) -> Option<Self> {
         Self::with(setup, Overheads::bundled())
+    }
+
+    /// With this many chats in flight.
+    pub(super) fn holding(setup: &Setup, chats: f64) -> Option<Self> {
+        let planner = Planner::new(setup, Overheads::bundled())?;
+        Some(planner.memory(Load { chats, ..planner.load() }))
     }
 
     /// With other overheads than the bundled ones, as the fitter tries them.
@@ -114,7 +120,7 @@ impl Memory {
                 let formula = if share.0 < 1.0 {
                     "{weights} × {share left without the tables that stay in RAM or on disk}"
                 } else {
-                    "{weights} × {share with the vision tower or draft that is loaded too}"
+                    "{weights} × {share with the vision tower, draft or copies that are loaded too}"
                 };
                 working.step("Weights held", formula, &[&model.weights(), &share], pool.weights);
             }
@@ -158,8 +164,8 @@ impl Footprint {
         let allocated: Bytes = memory.pools.iter().filter(is_on_gpu).map(taken).sum();
         let drivers = memory.devices().map(|pool| planner.driver(&pool.card) * pool.card.count);
         Some(Self {
-            allocated,
-            reading: allocated + drivers.sum(),
+            allocated: allocated * setup.replicas(),
+            reading: (allocated + drivers.sum()) * setup.replicas(),
             kv_capacity: if is_server { planner.kv_capacity(&memory) } else { None },
         })
     }

@@ -35,20 +35,24 @@ impl<'a> Planner<'a> {
 
     /// The setup's own.
     pub fn load(&self) -> Load {
-        let tokens = self.setup.work.end();
-        Load { tokens, ctx: self.setup.software.ctx.unwrap_or(tokens), chats: self.setup.running() }
+        let (work, ctx) = (&self.setup.work, self.setup.software.ctx);
+        // In a stream of requests the chats are of every age, and a server pages them.
+        let is_paged = work.can_queue() && self.spec.engine == Engine::Server;
+        let tokens = if is_paged { work.start().midpoint(work.end()) } else { work.end() };
+        Load { tokens, ctx: ctx.unwrap_or(work.end()), chats: self.setup.running() }
     }
 
     pub fn memory(&self, load: Load) -> Memory {
         let chunk = self.setup.chunk_for(load.tokens, load.chats);
         let (kv, state) = self.caches(load, chunk);
         let (tables, unread) = self.tables();
+        let (groups, tables) = (self.groups(), tables * self.groups());
         let guests = self.draft_weights() + self.vision_towers();
         // llama.cpp always looks tokens up on the CPU.
         let has_ram = self.spec.engine == Engine::Gguf && self.machine.has_system_ram();
         let pool = |holding: &Holding| Pool {
             card: *holding.card,
-            weights: holding.dense_bytes(self.model)
+            weights: holding.dense_bytes(self.model) * groups
                 + holding.expert_bytes(self.model)
                 + unread * holding.layers,
             kv: kv * holding.layers,
@@ -85,6 +89,11 @@ impl<'a> Planner<'a> {
             pools.push(ram);
         }
         Memory { pools, has_slots: self.spec.slots.is_none_or(|slots| load.chats <= slots) }
+    }
+
+    /// The copies of all but the experts.
+    fn groups(&self) -> f64 {
+        if self.spec.engine == Engine::Server { self.machine.layout.groups } else { 1.0 }
     }
 
     /// The tables that are loaded, and the weights that a typed active count leaves unread.

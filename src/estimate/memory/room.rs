@@ -25,7 +25,7 @@ impl Room {
         let chats = if setup.is_serial() {
             largest(1.0, fits) * LONGEST_QUEUE
         } else {
-            largest(ENDLESS, fits)
+            (largest(ENDLESS, fits) * setup.replicas()).min(ENDLESS)
         };
         let context = longest(&planner, &|memory| memory.fits() == Some(true));
         let bounded = |most: f64| (most < ENDLESS).then_some(most);
@@ -36,6 +36,12 @@ impl Room {
     pub(crate) fn longest_chat(setup: &Setup) -> Option<f64> {
         let context = longest(&known_planner(setup)?, &|memory| memory.fits() == Some(true));
         (context < ENDLESS).then_some(context)
+    }
+
+    /// The chats that one replica has room for, up to `most`. Unknown memory is no limit.
+    pub(crate) fn chats_up_to(setup: &Setup, most: f64) -> f64 {
+        let Some(planner) = known_planner(setup) else { return most };
+        largest(most, |chats| planner.memory(Load { chats, ..planner.load() }).fits() == Some(true))
     }
 
     /// The longest chat that leaves this much free on each device, and is not tight.

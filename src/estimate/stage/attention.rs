@@ -7,6 +7,9 @@ use crate::estimate::placement;
 use crate::estimate::working::{Share, Working};
 use crate::units::{Bytes, Compute, Ops, Seconds};
 
+/// Over a prompt, a server expands MLA's latent into keys of 192 values and values of 128.
+const EXPANDED_WIDTH: f64 = 160.0;
+
 impl Stage<'_> {
     pub(super) fn attention(&self, pass: Pass, working: &mut impl Working) -> Seconds {
         let (shape, profile) = (&self.model.shape, &self.profile);
@@ -18,7 +21,9 @@ impl Stage<'_> {
             let pairs = rows * cache.queries.unwrap_or(shape.heads) * pass.tokens;
             let products = if cache.kind == CacheKind::Index { 1.0 } else { 2.0 };
             bytes += self.cache_read(&cache, pass);
-            ops += Ops(2.0 * products * cache.width * pairs);
+            let is_expanded = pass.is_prompt && self.has_mla_kernels(&cache) && cache.top.is_none();
+            let width = if is_expanded { cache.width.min(EXPANDED_WIDTH) } else { cache.width };
+            ops += Ops(2.0 * products * width * pairs);
             scores += pairs;
         }
         if scores == 0.0 {
@@ -78,10 +83,17 @@ impl Stage<'_> {
             * placement::copies(cache, self.ways)
     }
 
+    fn has_mla_kernels(&self, cache: &Cache) -> bool {
+        cache.kind == CacheKind::Latent && self.software.engine() == Engine::Server
+    }
+
     fn attention_rate(&self, pass: Pass) -> Compute {
         let matrix = self.half_peak() * self.profile[Term::Attention];
-        let scalar_ops = self.profile
-            [if pass.is_prompt { Term::AttentionScalar } else { Term::DecodeAttention }];
+        // All of MLA's heads read the same rows, so even one token makes a matrix product.
+        let in_tiles = pass.is_prompt
+            || self.model.shape.main_cache().is_some_and(|cache| self.has_mla_kernels(cache));
+        let scalar_ops =
+            self.profile[if in_tiles { Term::AttentionScalar } else { Term::DecodeAttention }];
         Compute((matrix.0.recip() + scalar_ops / self.scalar_peak().0).recip())
     }
 }

@@ -11,7 +11,7 @@ use super::placement::{self, Holding};
 use super::working::Working;
 use super::{Spent, traits};
 use crate::catalog::CacheKind;
-use crate::setup::{Model, Setup, Software};
+use crate::setup::{Layout, Model, Setup, Software};
 use crate::units::{Bytes, Ops, Seconds};
 
 /// One forward pass. Writing takes one token from each chat, checking a draft a few, and reading
@@ -34,6 +34,7 @@ pub struct Stage<'a> {
     /// The devices that share each layer. `holding` is then what they hold together.
     pub ways: f64,
     pub profile: Profile,
+    layout: Option<Layout>,
     model: &'a Model,
     software: &'a Software,
     /// Whether it is the part in RAM beside the devices, which typed efficiencies leave alone.
@@ -52,7 +53,16 @@ impl<'a> Stage<'a> {
         constants: &Constants,
     ) -> Self {
         let profile = constants.profile(traits::of_card(setup, model, holding.card));
-        Self { holding, ways, profile, model, software: &setup.software, is_offloaded: false }
+        let layout = setup.machine.as_ref().filter(|_| ways > 1.0).map(|machine| machine.layout);
+        Self {
+            holding,
+            ways,
+            profile,
+            layout,
+            model,
+            software: &setup.software,
+            is_offloaded: false,
+        }
     }
 
     pub fn in_ram(
@@ -65,9 +75,13 @@ impl<'a> Stage<'a> {
     }
 
     pub fn time(&self, pass: Pass, working: &mut impl Working) -> Spent {
-        let mut spent = self.dense(pass, working) + self.experts(pass, working);
-        spent.attention = self.attention(pass, working);
-        spent.compute += self.between_matrices(pass, working);
+        // Data-parallel groups each take some of the chats, and meet only at the experts.
+        let groups = self.layout.map_or(1.0, |layout| layout.groups);
+        let (group, at_work) = (Self { ways: self.ways / groups, ..*self }, groups.min(pass.chats));
+        let own = Pass { tokens: pass.tokens / at_work, chats: pass.chats / at_work, ..pass };
+        let mut spent = group.dense(own, working) + self.experts(pass, working);
+        spent.attention = group.attention(own, working);
+        spent.compute += group.between_matrices(own, working);
         spent.fixed = self.fixed(working);
         spent
     }

@@ -54,7 +54,20 @@ impl Stage<'_> {
             padding: self.profile[Term::ExpertPadding],
             work: self.profile[Term::ExpertWork],
         };
-        self.product(&product, working)
+        let spent = self.product(&product, working);
+        if !self.layout.is_some_and(|layout| layout.has_whole_experts) {
+            return spent;
+        }
+        // The touched experts fall unevenly on the GPUs, and all wait for the busiest.
+        let (even, others, count) = (spent.total(), self.ways - 1.0, experts.total * touched.0);
+        let busiest = 1.0 + (1.0 - touched.0) * (others / count).sqrt();
+        working.detail(
+            "Whole experts, on the busiest GPU",
+            "{spread evenly} × (1 + {share untouched} × √({other GPUs} ÷ {experts touched}))",
+            &[&even, &Share(1.0 - touched.0), &others, &count],
+            even * busiest,
+        );
+        spent.scaled(busiest)
     }
 
     fn product(&self, product: &Product, working: &mut impl Working) -> Spent {

@@ -17,6 +17,10 @@ const OFFLOAD: &[Key] = &[
     Key::Split, Key::Link, Key::CpuMoe, Key::GpuLayers, Key::Ram, Key::RamBandwidth, Key::Nodes, Key::Usable,
 ];
 #[rustfmt::skip]
+const SERVING: &[Key] = &[
+    Key::Rate, Key::Requests, Key::Shared, Key::Replicas, Key::Stages, Key::Groups, Key::WholeExperts,
+];
+#[rustfmt::skip]
 const SOFTWARE: &[Key] = &[
     Key::Backend, Key::FlashAttention, Key::Ctx, Key::Chunk, Key::Draft, Key::Accept, Key::DraftModel, Key::Build,
     Key::Efficiency, Key::ComputeEfficiency, Key::Scaling, Key::TuneDecode, Key::TunePrefill,
@@ -28,6 +32,7 @@ pub fn folds() -> Part {
         several(vec![
             of_fields("KV cache", KV_CACHE, Box::new(shape)),
             of_fields("GPUs and offload", OFFLOAD, saying("split, link, RAM")),
+            of_fields("Serving", SERVING, saying("request rate, replicas, layout")),
             of_fields("Software", SOFTWARE, saying("backend, drafts, efficiency")),
             of_fields("Known speeds", KNOWN_SPEEDS, saying("instead of the estimate")),
         ])

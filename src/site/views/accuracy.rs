@@ -35,6 +35,7 @@ pub fn accuracy() -> Part {
     let classes = || evidence.classes(app().with(|it| it.settings().chosen()));
     let folds = vec![
         fold("The error by runtime", || table(&[], || evidence.families())),
+        fold("The error for servers under load", || table(&[], || evidence.serving())),
         fold("Who measured them, and what to bear in mind", || table(&[], || evidence.sources())),
     ];
     group(
