@@ -63,10 +63,27 @@ choices! {
         Vendor "vendor" "Vendor",
         Price "price" "Lowest price",
     }
+    /// Which figure of the requests must meet a plan's targets.
+    Statistic {
+        Percentile "p99" "99% of requests",
+        Mean "mean" "The mean",
+    }
+    /// The fewest bits that a plan may pack the weights in.
+    Precision {
+        Eight "8-bit" "8 bits or more",
+        Four "4-bit" "4 bits or more",
+        Published "published" "As published",
+    }
+    /// Whose rental prices a plan uses.
+    Hosts {
+        Clouds "clouds" "Clouds",
+        Cheapest "cheapest" "The cheapest host",
+    }
     View {
         Calculator "calculator" "Calculator",
         Find "find" "Find hardware",
         Models "models" "What can I run?",
+        Serve "serve" "Serve",
         Quants "quants" "Compare quants",
         Check "check" "Check my run",
         Accuracy "accuracy" "Accuracy",

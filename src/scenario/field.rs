@@ -2,7 +2,7 @@
 //! page all follow from this table.
 
 use super::kind::{self, Kind};
-use super::{Axis, Hardware};
+use super::{Axis, Hardware, Hosts, Precision, Statistic};
 use crate::catalog::{Backend, Runtime};
 
 pub struct Field {
@@ -126,6 +126,13 @@ fields! {
         ApiOutput "apiout" "API output", Number(&kind::DOLLARS, 0.0, 1e6), "For a million tokens written";
         MinDecode "mindecode" "Decode at least", Number(&kind::SPEED, 0.0, 1e8), "For each chat";
         MaxWait "maxttft" "First token within", Number(&kind::SECONDS, 0.001, 1e7), "The longest wait";
+        MaxTokenTime "maxtpot" "Time a token within", Number(&kind::MILLISECONDS, 0.01, 1e7), "Between a reply’s tokens (TPOT)";
+        Statistic "slo" "Targets hold for", Choice(Statistic::CHOICES), "The 99th percentile, or the mean";
+        Headroom "headroom" "Headroom", Choice(kind::ON_OFF), "Keeps room in a plan for the estimate’s error";
+        Precision "precision" "Weights", Choice(Precision::CHOICES), "The fewest bits that a plan may use";
+        Only "only" "GPU", Kind::Devices, "Holds a plan to these";
+        Hosts "hosts" "Rent from", Choice(Hosts::CHOICES), "Whose prices a plan uses";
+        Rents "rents" "Your rents", Kind::Prices, "For one GPU and one hour";
         MaxMemory "maxvram" "Memory at most", Number(&kind::MEMORY, 0.01, 1e7), "All cards together";
         MinContext "minctx" "Context at least", Tokens(1.0, 1e9), "Room for a chat this long";
         Budget "budget" "Budget", Number(&kind::DOLLARS, 1.0, 1e10), "The most that a search may spend";

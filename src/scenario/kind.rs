@@ -46,6 +46,7 @@ units! {
     PERCENT "%": "%" 1.0, "percent" 1.0;
     SPEED "tok/s": "tok/s" 1.0, "t/s" 1.0, "tokens/s" 1.0, "tok/sec" 1.0, "tps" 1.0, "k" 1e3;
     SECONDS "s": "s" 1.0, "sec" 1.0, "seconds" 1.0, "ms" 1e-3, "min" 60.0;
+    MILLISECONDS "ms": "ms" 1.0, "s" 1e3;
     RATE "a second": "/s" 1.0, "req/s" 1.0, "rps" 1.0, "qps" 1.0, "asecond" 1.0, "/min" 1.0 / 60.0, "rpm" 1.0 / 60.0, "k" 1e3;
     DOLLARS "$": "$" 1.0, "usd" 1.0, "k" 1e3;
     WATTS "W": "w" 1.0, "watts" 1.0, "kw" 1e3;
