@@ -193,10 +193,14 @@ pub(super) fn stand_ins(run: &Run, setup: &Setup) -> Vec<String> {
         return Vec::new();
     };
     let mut sentences = Vec::new();
-    if let Some(name) = run.says(Key::Model).filter(|_| !said.touches(Key::Model)) {
+    if let Some(name) = run.says(Key::Model)
+        && !said.touches(Key::Model)
+    {
         sentences.push(format!("The model “{name}” is not known, so {} stands in.", model.name));
     }
-    if let Some(name) = run.says(Key::Device).filter(|_| !said.touches(Key::Device)) {
+    if let Some(name) = run.says(Key::Device)
+        && !said.touches(Key::Device)
+    {
         sentences
             .push(format!("The machine “{name}” is not known, so {} stands in.", machine.title()));
     }

@@ -27,8 +27,10 @@ pub fn shard(path: &str) -> Option<Shard<'_>> {
     let name = without_gguf(path)?;
     let (numbered, count) = name.rsplit_once("-of-")?;
     let (before, number) = numbered.rsplit_once('-')?;
-    let five_digits = |text: &str| text.parse::<usize>().ok().filter(|_| text.len() == 5);
-    let (number, count) = (five_digits(number)?, five_digits(count)?);
+    if number.len() != 5 || count.len() != 5 {
+        return None;
+    }
+    let (number, count): (usize, usize) = (number.parse().ok()?, count.parse().ok()?);
     (1..=count).contains(&number).then(|| Shard { before, count, extension: &path[name.len()..] })
 }
 

@@ -26,8 +26,10 @@ extern "C" {
 /// One of the site's own files.
 pub async fn fetch(path: &str) -> Option<String> {
     let response: Response = JsFuture::from(fetch_in_time(path)).await.ok()?.unchecked_into();
-    let text = response.text().ok().filter(|_| response.ok())?;
-    JsFuture::from(text).await.ok()?.as_string()
+    if !response.ok() {
+        return None;
+    }
+    JsFuture::from(response.text().ok()?).await.ok()?.as_string()
 }
 
 /// Whether the browser allowed it.

@@ -48,9 +48,10 @@ pub fn names(setups: &[Setup]) -> Vec<String> {
     let differs =
         |aspect: usize, own: &String| all.iter().flatten().any(|other| other[aspect] != *own);
     let name = |(setup, own): (&Setup, &Option<[String; 5]>)| {
-        let Some(own) = own.as_ref().filter(|_| setup.label.is_none()) else {
-            return setup.label.clone().unwrap_or_else(|| KNOWN_SPEEDS.into());
-        };
+        if let Some(label) = &setup.label {
+            return label.clone();
+        }
+        let Some(own) = own else { return KNOWN_SPEEDS.into() };
         let shown = own
             .iter()
             .enumerate()

@@ -19,7 +19,7 @@ pub fn add(layer: &mut Layer, window: Option<f64>) -> Result<()> {
 
 fn add_pairs(layer: &mut Layer, window: Option<f64>) -> Result<()> {
     let (keys, hidden) = (layer.keys, layer.hidden);
-    let window_heads = keys.size("swa_num_attention_heads")?.filter(|_| window.is_some());
+    let window_heads = if window.is_some() { keys.size("swa_num_attention_heads")? } else { None };
     let own_heads = keys.size("num_attention_heads_per_layer")?.or(window_heads);
     let heads = own_heads.unwrap_or(keys.need("num_attention_heads")?);
     let (kv_heads, key) = kv_shape(layer, window)?;

@@ -60,7 +60,7 @@ fn add_compressor(layer: &mut Layer, ratio: f64) -> Result<()> {
     let access = if is_source == Some(false) { Access::Borrows } else { Access::Owns };
     let sparse = is_source.is_some() || ratio == SPARSE_RATIO;
     let stride = caches::stride(ratio);
-    let top = keys.size("index_topk")?.filter(|_| sparse);
+    let top = if sparse { keys.size("index_topk")? } else { None };
     layer.tally.caches.add(Cache { stride, top, ..caches::latent(width) }, access);
 
     let mut compressed = width;

@@ -103,7 +103,8 @@ fn mamba_1(layer: &mut Layer) -> Result<f64> {
 fn expanded(layer: &Layer) -> Result<f64> {
     let keys = layer.keys;
     // Without a feed-forward network, `intermediate_size` is the mixer's own width.
-    let stated = keys.size("intermediate_size")?.filter(|_| keys.family().ends_with("mamba"));
+    let is_mixer_alone = keys.family().ends_with("mamba");
+    let stated = if is_mixer_alone { keys.size("intermediate_size")? } else { None };
     Ok(stated.unwrap_or(keys.size("mamba_expand")?.unwrap_or(2.0) * layer.hidden))
 }
 

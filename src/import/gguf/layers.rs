@@ -194,7 +194,7 @@ impl Layer<'_> {
         let access = if is_source == Some(false) { Access::Borrows } else { Access::Owns };
         let (stride, index) = (caches::stride(ratio), self.index_keys());
         let sparse = is_source.is_some() || index.is_some();
-        let top = self.size("attention.indexer.top_k").filter(|_| sparse);
+        let top = if sparse { self.size("attention.indexer.top_k") } else { None };
         caches.add(Cache { stride, top, ..rows }, access);
         if let Some(index) = index {
             caches.add(Cache { stride, ..index }, access);

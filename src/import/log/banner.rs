@@ -114,7 +114,7 @@ fn backend(text: &str) -> Option<&'static str> {
 /// From `offloaded 20/33 layers to GPU`, where that is not all of them.
 fn offloaded_layers(text: &str) -> Option<f64> {
     let (placed, all) = fact_until(text, &["offloaded "], &[' '])?.split_once('/')?;
-    number::count(placed).filter(|_| placed != all)
+    if placed == all { None } else { number::count(placed) }
 }
 
 /// llama.cpp prints `build: 6e1531ac (4400)` or, the other way round, `build: 4400 (6e1531ac)`.

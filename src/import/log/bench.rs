@@ -89,8 +89,10 @@ impl Test {
         };
         let seconds = row.text("avg_ns").and_then(number::whole).map(|ns| ns / 1e9);
         // A spreadsheet may have taken the rate's point for grouping, but leaves the time alone.
-        let from_time = || number::per_second(Some(tokens), seconds).filter(|_| row.has("avg_ts"));
-        let rate = row.rate("avg_ts").or_else(from_time)?;
+        let rate = match row.rate("avg_ts") {
+            None if row.has("avg_ts") => number::per_second(Some(tokens), seconds)?,
+            printed => printed?,
+        };
         let depth = row.count("n_depth").unwrap_or(0.0);
         Some(Self { phase, tokens: Some(tokens), depth, chats: 1.0, rate })
     }

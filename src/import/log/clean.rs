@@ -45,7 +45,8 @@ fn without_colours(text: &str) -> String {
         let escape = ESCAPES.iter().find(|escape| kept.ends_with(*escape));
         let after_code = match escape {
             Some(_) => after_digits.strip_prefix(|it: char| it.is_ascii_alphabetic()),
-            None => after_digits.strip_prefix('m').filter(|_| after_digits.len() < piece.len()),
+            None if after_digits.len() < piece.len() => after_digits.strip_prefix('m'),
+            None => None,
         };
         if let Some(rest) = after_code {
             kept.truncate(kept.len() - escape.map_or(0, |escape| escape.len()));

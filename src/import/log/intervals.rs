@@ -41,7 +41,7 @@ fn sglang(text: &str) -> Vec<Run> {
         let value = |label: &str| Some(line.split_once(label)?.1);
         if line.contains("Prefill batch") {
             // A long prompt takes a line for each chunk.
-            let earlier = prompt.filter(|_| follows_prefill).unwrap_or(0.0);
+            let earlier = if follows_prefill { prompt.unwrap_or(0.0) } else { 0.0 };
             prompt = value("#new-token:").and_then(number::count).map(|tokens| earlier + tokens);
             follows_prefill = true;
         }
@@ -54,7 +54,7 @@ fn sglang(text: &str) -> Vec<Run> {
         let figures = Run { decode_tok_s: Some(rate), chats, ..Run::default() };
         let mut run = interval(("SGLang", "sglang"), is_steady, &figures);
         let held = value("#token:").or(value("#full token:")).and_then(number::count);
-        run.prompt_tokens = prompt.filter(|_| chats == Some(1.0));
+        run.prompt_tokens = if chats == Some(1.0) { prompt } else { None };
         run.context_tokens = held.zip(chats).map(|(held, chats)| {
             (held / chats - run.prompt_tokens.unwrap_or(0.0)).max(0.0).round()
         });

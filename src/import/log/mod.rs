@@ -47,7 +47,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Run>> {
         }
     }
     let cut_short = objects.fault().is_some() && !objects.records.is_empty();
-    if let Some(last) = runs.last_mut().filter(|_| cut_short) {
+    if cut_short && let Some(last) = runs.last_mut() {
         last.notes.push("The JSON is cut short, so some of its figures may be missing.".into());
     }
     Ok(runs)

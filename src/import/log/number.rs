@@ -94,7 +94,9 @@ fn without_spaces(text: &str) -> String {
 pub fn leading(text: &str) -> &str {
     let text = text.trim_start();
     let mut rest = text.trim_start_matches(is_numeric);
-    if let Some(exponent) = rest.strip_prefix(['e', 'E']).filter(|_| rest.len() < text.len()) {
+    if rest.len() < text.len()
+        && let Some(exponent) = rest.strip_prefix(['e', 'E'])
+    {
         let digits = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
         let after = digits.trim_start_matches(|it: char| it.is_ascii_digit());
         if after.len() < digits.len() {

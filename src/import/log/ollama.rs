@@ -42,8 +42,9 @@ fn verbose(lines: &Record) -> Run {
     };
     let mut run =
         run(lines.count_of("prompt eval count", "tok"), lines.count("prompt eval cached"));
-    run.prefill_tok_s =
-        rate(run.prompt_tokens, "prompt eval").filter(|_| run.prompt_tokens != Some(0.0));
+    if run.prompt_tokens != Some(0.0) {
+        run.prefill_tok_s = rate(run.prompt_tokens, "prompt eval");
+    }
     run.output_tokens = lines.count_of("eval count", "tok");
     run.decode_tok_s = rate(run.output_tokens, "eval");
     run

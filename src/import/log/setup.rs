@@ -21,7 +21,9 @@ impl Run {
     pub(super) fn set(&mut self, key: &str, value: Option<impl ToString>) {
         let value =
             value.map(|value| excerpt(&value.to_string())).filter(|value| !value.is_empty());
-        if let Some(value) = value.filter(|_| self.setting(key).is_none()) {
+        if let Some(value) = value
+            && self.setting(key).is_none()
+        {
             self.setup.push((key.into(), value));
         }
     }

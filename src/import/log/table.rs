@@ -83,7 +83,10 @@ fn cells(line: &str, delimiter: char) -> Vec<&str> {
 /// A llama-bench row without its header or its bars, known by the test's name before the rate.
 fn loose_row(line: &str) -> Option<Record<'_>> {
     const GAPS: [char; 3] = ['|', ' ', '\t'];
-    let start = test_position(line).filter(|_| line.len() <= MAX_LINE_BYTES)?;
+    if line.len() > MAX_LINE_BYTES {
+        return None;
+    }
+    let start = test_position(line)?;
     let (settings, rest) = line.split_at(start);
     let deviation = rest.find(['±', '\u{fffd}']).or(rest.find("+/-")).or(rest.find("+-"))?;
     let (test, rate) = rest[..deviation].trim_end_matches([' ', 'Â']).rsplit_once(GAPS)?;
@@ -91,7 +94,7 @@ fn loose_row(line: &str) -> Option<Record<'_>> {
 
     let unit = if settings.contains("GiB") { "GiB" } else { "MiB" };
     let size = number::before(settings, unit);
-    let sized = settings.find(&format!("{size} {unit}")).filter(|_| !size.is_empty());
+    let sized = if size.is_empty() { None } else { settings.find(&format!("{size} {unit}")) };
     let (model, rest) = settings.split_at(sized.unwrap_or(settings.len()));
     let model = model.trim_matches(GAPS).split('|').next().unwrap_or_default().trim();
     fields.push(("model", model));

@@ -173,8 +173,11 @@ pub fn names_another_card(name: &str, devices: &[&'static Device]) -> bool {
 pub fn neighbour(said: &Said) -> Option<&'static Device> {
     let words = words(&said.name);
     let series = |word: &str| {
+        if !is_model_number(word) {
+            return None;
+        }
         let digits = word.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-        let number: usize = digits.parse().ok().filter(|_| is_model_number(word))?;
+        let number: usize = digits.parse().ok()?;
         Some((word.get(..=word.len() - digits.len())?.to_owned(), digits.len(), number))
     };
     let distance = |entry: &'static Entry| {

@@ -84,9 +84,11 @@ impl Said {
         let width = pattern!(r"\b(\d{1,2}|single|dual|quad)[ -]?(?:cores?|c|channels?|ch)\b");
         // In "2x32GB DDR5" the count is of modules.
         let modules = if is_ram { count.take() } else { None };
+        // Other terabytes are those of a disk.
+        let terabytes = if is_ram { terabytes } else { None };
         let memory_gb = gigabytes
             .or(megabytes.map(|mb| (mb / 1024.0).round()))
-            .or(terabytes.filter(|_| is_ram).map(|tb| tb * 1024.0));
+            .or(terabytes.map(|tb| tb * 1024.0));
         Self {
             count,
             memory_gb: memory_gb.map(|gb| gb * modules.unwrap_or(1.0)),

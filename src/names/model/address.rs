@@ -39,12 +39,12 @@ impl Address {
         let file = pattern!(r"\.(gguf|safetensors|json|bin|llamafile)$");
         let is_file = file.is_match(name);
         let mut names = vec![file.replace(name, "")];
-        if is_file {
+        if is_file && is_nameless(name) {
             // A split file lies in a folder that is named for its quant.
             let folders = steps.iter().rev().skip(1).take(2);
             let above: Vec<String> =
                 folders.map(|folder| format!("{folder} {}", names[0])).collect();
-            names.extend(above.into_iter().filter(|_| is_nameless(name)));
+            names.extend(above);
         }
         Self {
             names,

@@ -55,7 +55,9 @@ impl Hub {
     async fn any_gguf(&self) -> Result<Imported, Failure> {
         (self.progress)("Listing its files…".into());
         let (mut pages, mut next) = (Vec::new(), Some(self.location.listing_url()));
-        while let Some(url) = next.filter(|_| pages.len() < MOST_LISTING_PAGES) {
+        while let Some(url) = next
+            && pages.len() < MOST_LISTING_PAGES
+        {
             let response = accepted(self.get(&url, None).await?)?;
             next = header(&response, "link").and_then(|link| hub::next_page(&link));
             pages.push(body(&response, MOST_LISTING_BYTES).await?);
