@@ -63,6 +63,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut constants, mut by_fold) = fit_all(&priors, &runs);
     let unranged = cross_validated(&runs, &by_fold);
     constants.spreads = spreads(&unranged);
+    constants.under_load = spreads::under_load(&unranged);
     // A run's range, too, comes from the other folds alone.
     for (fold, constants) in by_fold.iter_mut().enumerate() {
         let others = unranged.iter().filter(|outcome| outcome.run.fold != fold);

@@ -39,6 +39,10 @@ impl Run {
         self.counts() && !self.measurement.is_serving
     }
 
+    pub fn is_under_load(&self) -> bool {
+        self.counts() && self.measurement.is_serving
+    }
+
     pub fn predicted(&self, constants: &Constants) -> f64 {
         self.measurement.measure.predict(&self.setup, constants).unwrap_or(f64::NAN)
     }

@@ -66,6 +66,11 @@ impl<'a> Outcome<'a> {
         self.predicted / self.run.measurement.measured()
     }
 
+    /// By which it is off, either way.
+    pub fn factor(&self) -> f64 {
+        self.ratio().max(self.ratio().recip())
+    }
+
     pub fn is_inside(&self) -> Option<bool> {
         let Phase { low, high, .. } = self.phase?;
         Some((low.0..=high.0).contains(&self.run.measurement.measured()))
@@ -134,9 +139,7 @@ fn scores(name: &str, outcomes: &[Outcome], belongs: impl Fn(&Outcome) -> bool) 
 }
 
 fn serving(measure: Measure, outcomes: &[Outcome]) -> Option<ServingScore> {
-    let is_chosen = |outcome: &&Outcome| {
-        outcome.run.counts() && outcome.run.measurement.is_serving && outcome.measure() == measure
-    };
+    let is_chosen = |it: &&Outcome| it.run.is_under_load() && it.measure() == measure;
     let chosen: Vec<&Outcome> = outcomes.iter().filter(is_chosen).collect();
     let error = |ratio: f64| {
         if measure.is_wait() { ratio.max(ratio.recip()) - 1.0 } else { (ratio - 1.0).abs() }
@@ -163,7 +166,7 @@ pub fn owners<'a>(outcomes: impl Iterator<Item = &'a Outcome<'a>>) -> usize {
     outcomes.map(|outcome| &outcome.run.owner).collect::<BTreeSet<_>>().len()
 }
 
-fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
+pub fn quantile(sorted: &[f64], share: f64) -> Option<f64> {
     let place = share * (sorted.len().checked_sub(1)? as f64);
     let (below, above) = (sorted[place.floor() as usize], sorted[place.ceil() as usize]);
     Some(below + (above - below) * place.fract())

@@ -1,12 +1,12 @@
 //! The width of each class's range, from the errors on unseen owners.
 
-use tokenpace::estimate::constants::{Spread, Traits};
+use tokenpace::estimate::constants::{Miss, Spread, Traits, UnderLoad};
 use tokenpace::evidence::Measure;
 use tokenpace::print::round_to;
 use tokenpace::scenario::{Choice, Hardware};
 
 use crate::runs::Run;
-use crate::score::{Outcome, owners};
+use crate::score::{Outcome, owners, quantile};
 
 const COVERAGE: f64 = 0.8;
 /// A class with few owners gets a range that is partly this many times the common one's width.
@@ -36,6 +36,24 @@ pub fn spreads(outcomes: &[Outcome]) -> Vec<Spread> {
         reading: factor(Measure::Prefill, class),
     };
     std::iter::once(None).chain(Hardware::ALL.iter().copied().map(Some)).map(spread).collect()
+}
+
+pub fn under_load(outcomes: &[Outcome]) -> UnderLoad {
+    let miss = |measure: Measure| {
+        let is_chosen = |it: &&Outcome| it.run.is_under_load() && it.measure() == measure;
+        let mut factors: Vec<f64> =
+            outcomes.iter().filter(is_chosen).map(Outcome::factor).collect();
+        factors.sort_by(f64::total_cmp);
+        let at = |share| round_to(quantile(&factors, share).unwrap_or(1.0), 3);
+        let mut miss = Miss::default();
+        (miss.median, miss.likely) = (at(0.5), at(COVERAGE));
+        miss
+    };
+    let mut all = UnderLoad::default();
+    (all.tpot, all.tpot_p99) = (miss(Measure::Decode), miss(Measure::TokenP99));
+    (all.ttft, all.ttft_p99) = (miss(Measure::FirstToken), miss(Measure::FirstTokenP99));
+    all.throughput = miss(Measure::Throughput);
+    all
 }
 
 /// The logarithmic width that holds four fifths of the outcomes, by weight.

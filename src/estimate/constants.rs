@@ -141,6 +141,26 @@ pub struct Spread {
     pub reading: f64,
 }
 
+/// The factors by which a figure was off, either way, on owners whom the fit did not see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct Miss {
+    pub median: f64,
+    /// Four runs in five were within it.
+    pub likely: f64,
+}
+
+/// How far off the figures are for a server under load.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[non_exhaustive]
+pub struct UnderLoad {
+    pub tpot: Miss,
+    pub tpot_p99: Miss,
+    pub ttft: Miss,
+    pub ttft_p99: Miss,
+    pub throughput: Miss,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Constants {
     /// For each term, the last whose scope fits a setup is the one that holds.
@@ -150,6 +170,8 @@ pub struct Constants {
     pub factors: Vec<Constant>,
     /// The last whose scope fits holds.
     pub spreads: Vec<Spread>,
+    #[serde(default)]
+    pub under_load: UnderLoad,
     /// The families of models that have a measured run.
     #[serde(default)]
     pub measured_families: Vec<String>,

@@ -61,6 +61,10 @@ fn the_error_under_load_is_published_apart_and_holds() {
         let row = evidence.accuracy.serving.iter().find(|row| row.measure == measure).unwrap();
         assert!(row.score.median <= most, "{row:?}");
     }
+    let of_ttft = evidence.accuracy.serving.iter().find(|row| row.measure == Measure::FirstToken);
+    let miss = Constants::bundled().under_load.ttft;
+    assert_near(miss.median, 1.0 + of_ttft.unwrap().score.median, 0.01);
+    assert!(miss.likely > miss.median);
     let scored = evidence.runs.iter().filter(|(run, _)| run.is_serving && run.flag.is_none());
     let published = evidence.serving().rows.into_iter().map(|row| row.value(2).unwrap().value);
     assert_eq!(published.sum::<f64>() as usize, scored.count());
