@@ -123,10 +123,8 @@ pub fn ignores_window(model: &Model, software: &Software) -> bool {
 
 /// The caches as this runtime keeps them.
 pub fn caches<'a>(model: &'a Model, software: &Software) -> impl Iterator<Item = Cache> + use<'a> {
-    let keeps_window = !ignores_window(model, software);
-    model
-        .shape
-        .caches
-        .iter()
-        .map(move |cache| Cache { window: cache.window.filter(|_| keeps_window), ..*cache })
+    let is_ignored = ignores_window(model, software);
+    let kept =
+        move |&cache: &Cache| if is_ignored { Cache { window: None, ..cache } } else { cache };
+    model.shape.caches.iter().map(kept)
 }

@@ -12,7 +12,9 @@ mod pairs;
 mod settings;
 mod value;
 
-pub use choice::{Axis, Choice, Embed, Hardware, Hosts, Precision, Sort, Statistic, Theme, Vendor, View};
+pub use choice::{
+    Axis, Choice, Embed, Hardware, Hosts, Precision, Sort, Statistic, Theme, Vendor, View,
+};
 pub use field::{FIELDS, Field, Key, Scope};
 pub use link::{MAX_LINK_BYTES, Reading, Unresolved};
 pub use named::{Named, Unnamed};

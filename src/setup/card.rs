@@ -182,18 +182,16 @@ impl Card {
     }
 
     pub fn listed_tflops(&self) -> Option<f64> {
-        self.tflops.fp16.filter(|_| self.compute == Basis::Listed)
+        if self.compute == Basis::Listed { self.tflops.fp16 } else { None }
     }
 
     pub fn title(&self) -> String {
         let count = if self.count > 1.0 { format!("{} × ", self.count) } else { String::new() };
         let gbs = print::count(self.bandwidth.0 / GB);
-        let Some(device) = self.preset.filter(|_| !self.is_system_ram) else {
-            return format!(
-                "{count}{gbs} GB/s {}",
-                if self.is_system_ram { "system RAM" } else { "device" }
-            );
-        };
+        if self.is_system_ram {
+            return format!("{count}{gbs} GB/s system RAM");
+        }
+        let Some(device) = self.preset else { return format!("{count}{gbs} GB/s device") };
         let gb = self.memory.map_or(0.0, |memory| memory.0 / GIB);
         let size = if device.memory_gb == [gb] {
             String::new()

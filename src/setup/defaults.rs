@@ -40,9 +40,10 @@ impl Setup {
             return 1.0;
         }
         // A given speed holds at the given batch alone.
-        let Some(machine) = self.machine.as_ref().filter(|_| self.given.decode.is_none()) else {
+        if self.given.decode.is_some() {
             return self.users();
-        };
+        }
+        let Some(machine) = &self.machine else { return self.users() };
         let spec = self.software.spec();
         let asked = if self.work.is_capped || self.work.batch > 1.0 || self.work.requests.is_some()
         {

@@ -52,7 +52,8 @@ impl Setup {
         let is_server = spec.engine == Engine::Server;
         let backend = machine.main_card().backend;
         let (layout, ways) = (machine.layout, machine.ways());
-        let experts = model.shape.experts.filter(|_| layout.has_whole_experts && ways > 1.0);
+        let experts =
+            if layout.has_whole_experts && ways > 1.0 { model.shape.experts } else { None };
         let has_layout = ways > 1.0 && (layout.stages * layout.groups > 1.0 || experts.is_some());
         first([
             (Refusal::Layout, !is_server && has_layout),

@@ -121,9 +121,10 @@ impl Load {
         }
         let chats = work.batch * (self.chats / setup.users());
         let is_steady = work.arrivals == Arrivals::Steady && work.to_write() > 0.0;
-        let Some(prefill) = prefill.filter(|_| is_steady && !decode.is_given) else {
+        if !is_steady || decode.is_given {
             return decode.speed * chats;
-        };
+        }
+        let Some(prefill) = prefill else { return decode.speed * chats };
         // A chat's speed counts the prefills that interrupt it. The total counts the rest too, so
         // that it has one basis for any number of chats.
         let prefills = work.to_read() / prefill.speed + self.prompt(setup) * self.ahead;

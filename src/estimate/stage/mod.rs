@@ -53,7 +53,10 @@ impl<'a> Stage<'a> {
         constants: &Constants,
     ) -> Self {
         let profile = constants.profile(traits::of_card(setup, model, holding.card));
-        let layout = setup.machine.as_ref().filter(|_| ways > 1.0).map(|machine| machine.layout);
+        let layout = match &setup.machine {
+            Some(machine) if ways > 1.0 => Some(machine.layout),
+            _ => None,
+        };
         Self {
             holding,
             ways,

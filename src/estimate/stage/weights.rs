@@ -36,9 +36,10 @@ impl Stage<'_> {
     }
 
     pub(super) fn experts(&self, pass: Pass, working: &mut impl Working) -> Spent {
-        let Some(experts) = self.model.shape.experts.filter(|_| self.holding.experts > 0.0) else {
+        let Some(experts) = self.model.shape.experts else { return Spent::default() };
+        if self.holding.experts == 0.0 {
             return Spent::default();
-        };
+        }
         let (used, evenness) = (Share(experts.used / experts.total), self.profile[Term::Routing]);
         let touched = working.detail(
             "Experts touched",
