@@ -25,6 +25,17 @@ fn a_comparison_says_where_the_lead_changes() {
 }
 
 #[test]
+fn of_several_rivals_the_one_that_takes_the_lead_first_is_named() {
+    // C is 2.5 s behind in writing, and gains 7.5 ms a token. B would not pass A before 556 tokens.
+    let race = setups(
+        "decode=100&prefill=100&prompt=100&b.decode=50&b.prefill=1000&c.decode=66.667&c.prefill=400",
+    );
+    let flip = compare::flip(&race).unwrap();
+    assert_eq!(flip.to, 2);
+    assert_near(flip.prompt, 2.5 / 0.0075, 0.01);
+}
+
+#[test]
 fn overlapping_ranges_are_too_close_to_call() {
     assert!(
         compare::verdict(&setups("device=rtx-3090&b.device=rtx-3090-ti"))

@@ -38,13 +38,14 @@ pub fn flip(setups: &[Setup]) -> Option<Flip> {
         return None;
     }
     let now = outcomes(&requests);
-    let leader = leader(&now.iter().collect::<Vec<_>>(), None)?;
+    let first = leader(&now.iter().collect::<Vec<_>>(), None)?;
     let total = |place: usize, prompt| Outcome::of(one_request(&now[place].setup, prompt)).total();
-    let here = setups[0].work.prompt.max(1.0);
-    let flips = (0..now.len()).filter(|to| *to != leader).filter_map(|to| {
-        let prompt = crossing(here, &|prompt| Some(total(leader, prompt)? <= total(to, prompt)?))?;
-        Some(Flip { prompt, to })
-    });
-    let distance = |flip: &Flip| (flip.prompt / here).ln().abs();
-    flips.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    let rivals = || (0..now.len()).filter(|place| *place != first && now[*place].total().is_some());
+    // One search for all rivals, since it runs at every keystroke.
+    let prompt = crossing(setups[0].work.prompt, &|prompt| {
+        let own = total(first, prompt)?;
+        Some(rivals().filter_map(|rival| total(rival, prompt)).all(|time| own <= time))
+    })?;
+    let times = rivals().filter_map(|rival| Some((rival, total(rival, prompt)?.0)));
+    times.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(to, _)| Flip { prompt, to })
 }
