@@ -51,6 +51,6 @@ pub fn key(class: &str, words: &str) -> Node {
 }
 
 /// A panic, unlike a thrown error, gets the visitor a message that keeps the link.
-fn granted<T>(asked: Result<T, JsValue>) -> T {
+pub fn granted<T>(asked: Result<T, JsValue>) -> T {
     asked.unwrap_or_else(|_| panic!("the browser refused an element"))
 }

@@ -12,7 +12,7 @@ const VIEWS = {
   search: ["", (page) => field(page, "device").fill("mac")],
   stale: ["", (page) => field(page, "bw").fill("fast")],
   share: ["", (page) => press(page, "Share")],
-  find: ["view=find&budget=2000", (page) => page.locator("#value canvas").waitFor()],
+  find: ["view=find&budget=2000", (page) => page.locator("#value svg").waitFor()],
   price: ["view=find", (page) => press(page, "Set price")],
   models: ["view=models&device=rtx-4060-ti", (page) => press(page, "Detect my machine")],
   quants: ["view=quants"],

@@ -117,8 +117,8 @@ test("Firefox answers, follows an edit, draws and loads a part on demand", async
     await page.keyboard.press("End");
     await page.keyboard.type("0");
     await expect.poll(read('[data-figure="decode_tok_s"]', (figure) => figure.dataset.value)).toBe("125");
-    const hasBlue = (canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.join().includes("29,95,203,255");
-    await expect.poll(read("canvas", hasBlue)).toBe(true);
+    const hues = (plot) => [...plot.querySelectorAll("polyline")].map((line) => getComputedStyle(line).stroke);
+    await expect.poll(read(".plot", hues)).toContain("rgb(29, 95, 203)");
     await page.click("nav a:nth-of-type(3)");
     await expect.poll(read("#matches", (section) => section.textContent)).toContain("tok/s");
   } finally {

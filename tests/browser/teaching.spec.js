@@ -72,26 +72,23 @@ test("a phone has the answer, the model and the machine on its first screen, and
   await expect(page.locator(".one-line")).toContainText("First token after");
 });
 
-test("the chart is drawn in both hues, follows an edit, and saves", async ({ page, site }) => {
+test("the chart is drawn in both hues, and follows the theme, printing, an edit and its width", async ({ page, site }) => {
   await site.open();
-  const pixels = (colour) =>
-    page.locator("canvas").evaluate((canvas, colour) => {
-      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      return data.filter((_, at) => at % 4 === 0 && colour.every((value, channel) => data[at + channel] === value)).length;
-    }, colour);
-  await expect.poll(() => pixels([0xb0, 0x54, 0x0a])).toBeGreaterThan(500);
-  await expect.poll(() => pixels([0x1d, 0x5f, 0xcb])).toBeGreaterThan(500);
+  const [plot, curves] = [page.locator(".plot"), page.locator(".plot polyline[stroke-width='2']")];
+  const hues = () => curves.evaluateAll((lines) => lines.map((line) => getComputedStyle(line).stroke));
+  await expect.poll(hues).toEqual(["rgb(176, 84, 10)", "rgb(29, 95, 203)"]);
   await page.emulateMedia({ colorScheme: "dark" });
-  await expect.poll(() => pixels([0x82, 0xb4, 0xff])).toBeGreaterThan(500);
+  await expect.poll(hues).toEqual(["rgb(240, 169, 75)", "rgb(130, 180, 255)"]);
+  await page.emulateMedia({ media: "print" });
+  await expect.poll(hues).toEqual(["rgb(176, 84, 10)", "rgb(29, 95, 203)"]);
+  await page.emulateMedia({ media: "screen" });
 
-  const picture = () => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
-  const before = await picture();
+  const before = await curves.last().getAttribute("points");
   await field(page, "bw").fill("100");
-  await expect.poll(picture).not.toBe(before);
+  await expect(curves.last()).not.toHaveAttribute("points", before);
 
-  const saved = page.waitForEvent("download");
-  await press(page, "Save as PNG");
-  expect((await saved).suggestedFilename()).toBe("tokenpace-speed-as-the-context-grows.png");
+  await page.setViewportSize({ width: 390, height: 844 });
+  await expect(plot.locator("svg")).toHaveAttribute("viewBox", "0 0 358 250");
 });
 
 test("the chart reads out by key, pointer and finger, and says where a curve ends", async ({ page, site }) => {
@@ -106,7 +103,7 @@ test("the chart reads out by key, pointer and finger, and says where a curve end
   await press(page, "by batch");
   await expect(page).toHaveURL(/by=batch/);
   await expect(page.locator("#charts h2")).toHaveText("Speed as the batch grows");
-  await plot.locator("canvas").dispatchEvent("pointerdown", { pointerType: "touch", clientX: (await plot.boundingBox()).x + width / 2 });
+  await plot.locator(".plot").dispatchEvent("pointerdown", { pointerType: "touch", clientX: (await plot.boundingBox()).x + width / 2 });
   await plot.dispatchEvent("pointerleave", { pointerType: "touch" });
   await expect(readOut).toContainText(/\d\d chats at once/);
 });

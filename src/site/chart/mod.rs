@@ -1,10 +1,9 @@
 //! The charts: curves with a read-out, and the scatter of predicted against measured.
 
-mod canvas;
 mod offers;
 mod plot;
-
-use std::rc::Rc;
+mod surface;
+mod svg;
 
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::prelude::*;
@@ -19,9 +18,9 @@ use crate::widgets::{
     Derived, IntoPart, Part, chip, fold, group, heading, live, live_text, paragraph, several,
     showing, status, table, when,
 };
-use canvas::Surface;
 pub use offers::offers;
 use plot::{Axes, Ink, Plot};
+use surface::surface;
 
 /// More bands than this would hide each other.
 const MOST_BANDS: usize = 4;
@@ -90,15 +89,7 @@ pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> Part {
             plot.speck(*point, hue.into());
         }
     };
-    let surface = Surface::new(title, Rc::new(draw));
-    group(
-        "chart",
-        vec![
-            heading("", title),
-            surface.view(),
-            group("tools", vec![surface.save_button(move || title)]),
-        ],
-    )
+    group("chart", vec![heading("", title), surface(title, Box::new(draw))])
 }
 
 fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
@@ -106,9 +97,10 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
     let pointed = move || cursor.get().filter(|place| *place < chart.get().xs().len());
     let place = move || pointed().or(chart.get().resting());
     let description = "Chart. Arrow keys read out its values, and a table of them follows.";
-    let surface = Surface::new(description, Rc::new(move |plot| chart.get().draw(plot, place())));
+    let surface = surface(description, Box::new(move |plot| chart.get().draw(plot, place())));
     let point = move |event: PointerEvent| {
-        let x = surface.x_at(f64::from(event.offset_x()), &chart.get().axes());
+        let width = event_target::<web_sys::Element>(&event).client_width();
+        let x = chart.get().axes().x_at(event.offset_x().into(), width.into());
         cursor.set(Some(charts::nearest(&chart.get().xs(), x)));
     };
     // A finger leaves as soon as it lifts, and what it pointed at should stay to be read.
@@ -126,7 +118,7 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
         }));
         event.prevent_default();
     };
-    let canvas = view! {
+    let drawn = view! {
         <div
             tabindex="0"
             role="group"
@@ -137,7 +129,7 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
             on:blur=move |_| cursor.set(None)
             on:keydown=press
         >
-            {surface.view()}
+            {surface}
         </div>
     };
     let read_out = move |place: Option<usize>| {
@@ -146,17 +138,14 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
     group(
         "chart",
         vec![
-            canvas.into_part(),
+            drawn.into_part(),
             live(move || paragraph("read-out", &read_out(place()))),
             // Only what the visitor points at is spoken, and not every change of the setup.
             group("unseen", vec![status(live_text(move || read_out(pointed())))]),
             live(move || paragraph("read-out", chart.get().remark())),
             group(
                 "tools",
-                vec![
-                    fold("As a table", move || table(&[], move || chart.get().table())),
-                    surface.save_button(move || chart.get().title()),
-                ],
+                vec![fold("As a table", move || table(&[], move || chart.get().table()))],
             ),
         ],
     )
