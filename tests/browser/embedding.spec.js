@@ -49,6 +49,7 @@ test("an embed never touches the visitor's storage", async ({ page, site }) => {
 test("the dialog's code works when pasted, and its script sizes each frame", async ({ page, site, article }) => {
   await site.open(CLASSIC);
   await press(page, "Share");
+  await press(page, "Embed");
   await page.locator("#share-heading").fill('A "title"');
   await page.getByRole("checkbox", { name: "Bandwidth" }).check();
   await expect(field(page.frameLocator("dialog iframe"), "bw")).toHaveValue("1000");
@@ -86,6 +87,7 @@ test("the answer's frame is tall enough for a phone", async ({ page, site }) => 
   for (const query of ["prompt=1000", "prompt=32k&b.device=m4-max-40c&c.device=strix-halo-395"]) {
     await site.open(query);
     await press(page, "Share");
+    await press(page, "Embed");
     const [, link, height] = (await page.locator("dialog .code").nth(1).textContent()).match(/src="(.*?)".*height="(\d+)"/);
     await page.setViewportSize({ width: 340, height: Number(height) });
     await site.open(new URL(link).search.slice(1));

@@ -21,8 +21,10 @@ test("a second tab neither undoes a save nor takes its name", async ({ page, con
   const other = await context.newPage();
   await other.goto(`${site.url}?prompt=222`);
   await press(other, "Share");
+  await press(other, "Saved");
   await site.open("prompt=111");
   await press(page, "Share");
+  await press(page, "Saved");
   await save(page, "<b>mine</b>");
   await save(other, "<b>mine</b>");
   await expect(other.getByRole("dialog")).toContainText("is taken");
@@ -48,6 +50,7 @@ test("corrupt storage gives a message and is not overwritten", async ({ page, si
   await expect(page.locator(".messages")).toContainText("is damaged");
   await field(page, "prompt").fill("2");
   await press(page, "Share");
+  await press(page, "Saved");
   await expect(page.getByRole("dialog")).toContainText("“old” was stored by a newer version");
   await save(page, "old");
   expect(await stored(page)).toEqual(corrupt);
@@ -65,6 +68,7 @@ test("full storage gives a message", async ({ page, site }) => {
     }
   });
   await press(page, "Share");
+  await press(page, "Saved");
   await save(page, "mine");
   await expect(page.getByRole("dialog")).toContainText("storage is full");
 });
@@ -79,5 +83,6 @@ test("blocked storage gives a message, and the calculator works", async ({ page,
   await site.open();
   await field(page, "prompt").fill("2");
   await press(page, "Share");
+  await press(page, "Saved");
   await expect(page.getByRole("dialog")).toContainText("blocks storage");
 });

@@ -1,4 +1,4 @@
-//! The Share dialog: the link, the embed code with its preview, and the saved setups.
+//! The Share dialog: the link, and under it one panel for each other way to pass the answer on.
 
 mod embedding;
 mod saving;
@@ -9,10 +9,16 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlDialogElement;
 
 use crate::state::app;
-use crate::widgets::{IntoPart, Part, button, code, copy_button, heading, several, when};
+use crate::widgets::{
+    IntoPart, Part, button, chip, code, copy_button, group, several, showing, when,
+};
 use crate::{address, browser, lazy};
 use embedding::embedding;
 use saving::saving;
+
+type Panel = (&'static str, fn() -> Part);
+
+const PANELS: [Panel; 2] = [("Embed", || embedding(app())), ("Saved", || saving(app()))];
 
 pub fn share() -> Part {
     let is_open = RwSignal::new(false);
@@ -20,7 +26,7 @@ pub fn share() -> Part {
     view! {
         {button("primary", "Share", open)}
         <dialog id="share" aria-labelledby="share-title" on:close=move |_: ev::Event| is_open.set(false)>
-            <div class="title"><h2 id="share-title">"Share, embed or save"</h2>{button("", "Close", close)}</div>
+            <div class="title"><h2 id="share-title">"Share"</h2>{button("plain", "Close", close)}</div>
             {when(move || is_open.get(), lazy::sharing)}
         </dialog>
     }
@@ -30,12 +36,26 @@ pub fn share() -> Part {
 pub fn content() -> Part {
     let link = || address::link(app().now().scenario());
     several(vec![
-        heading("", "Link"),
-        code(link),
-        copy_button("", "Copy link", link),
-        saving(app()),
-        embedding(app()),
+        group("command link", vec![code(link), copy_button("", "Copy link", link)]),
+        panels(),
     ])
+}
+
+/// A panel is built when it is first opened, and keeps what was chosen in it while another shows.
+fn panels() -> Part {
+    let opened = RwSignal::new(vec![PANELS[0].0]);
+    let shown = move || opened.read().last().copied();
+    let chips = showing(shown, move |shown| {
+        let way = |(name, _): Panel| {
+            chip(name, Some(name) == *shown, move || opened.update(|all| all.push(name)))
+        };
+        group("chips ways", PANELS.map(way).into())
+    });
+    let panel = |(name, build): Panel| {
+        let content = when(move || opened.read().contains(&name), build);
+        view! { <div class="way" hidden=move || shown() != Some(name)>{content}</div> }.into_part()
+    };
+    several(vec![chips, several(PANELS.map(panel).into())])
 }
 
 fn dialog() -> Option<HtmlDialogElement> {
