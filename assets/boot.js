@@ -7,6 +7,10 @@
   const keys = new URLSearchParams(location.search.toLowerCase().replaceAll("&amp;", "&"));
   document.documentElement.dataset.theme = keys.get("theme")?.trim() ?? "";
   document.documentElement.classList.toggle("embedded", Boolean(keys.get("embed")));
+  // The app mends a link that was encoded twice, so any mention of the key brings the sheet.
+  if (/embed/i.test(location.search)) {
+    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: files.embedStyle, blocking: "render" }));
+  }
 
   /**
    * Replaces the page with a message that keeps the link.
@@ -39,8 +43,15 @@
   };
 
   const reportHeights = () => {
-    const report = () => parent.postMessage({ tokenpaceHeight: Math.ceil(document.body.scrollHeight) }, "*");
+    // An embed stretches to fill its frame, so it is measured with that turned off.
+    const report = () => {
+      document.documentElement.classList.add("measuring");
+      const tokenpaceHeight = Math.ceil(document.body.getBoundingClientRect().height);
+      document.documentElement.classList.remove("measuring");
+      parent.postMessage({ tokenpaceHeight }, "*");
+    };
     new ResizeObserver(report).observe(document.body);
+    new MutationObserver(report).observe(document.body, { subtree: true, childList: true, attributeFilter: ["open", "data-phase"] });
     addEventListener("message", (event) => event.source === parent && event.data === "tokenpace?" && report());
   };
 

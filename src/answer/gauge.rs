@@ -12,6 +12,8 @@ pub struct Gauge {
     /// "VRAM", or what stands in for it.
     pub name: &'static str,
     pub used: Bytes,
+    /// How much of that is KV cache.
+    pub kv: Bytes,
     /// The share of what can be used, where that is known. It may pass 1.
     pub fullness: Option<f64>,
     /// "Fits", "Tight" or "Too big", where that can be told.
@@ -49,6 +51,7 @@ impl SetupAnswer {
             status: offered.map(|_| self.status(is_over)),
             fits: self.as_asked().estimate.fits(),
             used,
+            kv: own().map(|pool| pool.kv).sum(),
             remark,
             is_over,
         })

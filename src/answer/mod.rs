@@ -13,6 +13,7 @@ pub mod json;
 mod one_setup;
 mod origins;
 mod output;
+pub mod stops;
 mod teaching;
 pub mod timeline;
 pub(crate) mod verdict;

@@ -66,6 +66,11 @@ impl SetupAnswer {
         self.outcome().obstacle
     }
 
+    /// Whether something is in its way or it spills, which must be said beside any of its figures.
+    pub fn is_remarkable(&self) -> bool {
+        self.obstacle().is_some() || self.spill().is_some()
+    }
+
     /// The keys that decide this answer though most people leave them at a guess, to be offered
     /// beside it. They stay in the list once they are typed.
     pub fn deciding_keys(&self) -> Vec<Key> {

@@ -39,7 +39,7 @@ fn takes(field: &Field) -> String {
         Kind::Shape => "what an import writes".into(),
         Kind::Bandwidths => "numbers".into(),
         Kind::Prices => "`device:GB:dollars` parted by commas, as in `rtx-3090:24:900`".into(),
-        Kind::Keys => "keys parted by commas, or none".into(),
+        Kind::Keys => "KEY, KEY:LOW..HIGH or KEY:A:B:C, parted by commas, or none".into(),
         _ => "a preset’s id, name or alias".into(),
     }
 }

@@ -103,6 +103,8 @@ choices! {
         Working "working" "The working",
         Table "table" "The bandwidth table",
         Full "full" "The whole calculator",
+        Figure "figure" "A figure of bars",
+        View "view" "This page’s results",
     }
     /// A class of machine, which has an error and a range of its own.
     Hardware {

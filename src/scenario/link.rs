@@ -100,6 +100,12 @@ impl Reading {
         reading
     }
 
+    /// Whether a link is an embed's, which can be told without looking up its names.
+    pub fn is_embed(link: &str) -> bool {
+        let reading = Self::parsed(&[link], &Changes::default(), &|_, _| Err(Unnamed::default()));
+        reading.scenario.first.has(Key::Embed)
+    }
+
     /// The scenario, unless any part of the link was bad.
     pub fn strictly(self) -> Result<Scenario, Problem> {
         self.problems.into_iter().next().map_or(Ok(self.scenario), Err)
@@ -215,13 +221,17 @@ impl Changes {
 }
 
 fn pair(prefix: &str, key: Key, value: Option<&Value>) -> String {
-    let text = match value {
-        Some(Value::Number(count)) if is_whole_k(key, *count) => format!("{}k", count / 1024.0),
-        Some(value) => value.to_string(),
-        None => String::new(),
-    };
+    let text = value.map(|value| spelt(key, value)).unwrap_or_default();
     let encoded: String = form_urlencoded::byte_serialize(text.as_bytes()).collect();
     format!("{prefix}{}={}", key.name(), encoded.replace("%2C", ",").replace("%3A", ":"))
+}
+
+/// A value as a link has it, before any escaping.
+pub(super) fn spelt(key: Key, value: &Value) -> String {
+    match value {
+        Value::Number(count) if is_whole_k(key, *count) => format!("{}k", count / 1024.0),
+        _ => value.to_string(),
+    }
 }
 
 fn is_whole_k(key: Key, count: f64) -> bool {

@@ -6,6 +6,7 @@ pub mod kind;
 mod link;
 mod named;
 pub(crate) mod number;
+mod offered;
 mod own_model;
 mod own_price;
 mod pairs;
@@ -18,6 +19,7 @@ pub use choice::{
 pub use field::{FIELDS, Field, Key, Scope};
 pub use link::{MAX_LINK_BYTES, Reading, Unresolved};
 pub use named::{Named, Unnamed};
+pub use offered::{Among, Offered};
 pub use own_model::OwnModel;
 pub(crate) use own_price::OwnPrice;
 pub use settings::{Changes, Settings};

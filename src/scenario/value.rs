@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::kind::{Choices, Kind, MAX_BANDWIDTHS, MAX_TEXT_CHARS};
-use super::{Field, Key, Named, OwnModel, OwnPrice, number};
+use super::{Field, Key, Named, Offered, OwnModel, OwnPrice, number};
 use crate::catalog::{self, Device, Model, Quant};
 use crate::print;
 
@@ -111,7 +111,7 @@ fn read(kind: Kind, text: &str) -> Result<Value, String> {
         Kind::Prices => OwnPrice::list(text).map(|_| Value::Text(text.into()))?,
         Kind::Bandwidths => Value::Numbers(bandwidths(text)?),
         Kind::Keys if text.eq_ignore_ascii_case("none") => Value::Keys(Vec::new()),
-        Kind::Keys => Value::Keys(items(text).map(editable_key).collect::<Result<_, _>>()?),
+        Kind::Keys => Offered::value(text)?,
     })
 }
 
@@ -157,15 +157,6 @@ fn parted_at_commas(word: &str) -> Vec<&str> {
         }
     }
     items.into_iter().chain([&word[start..]]).filter(|item| !item.is_empty()).collect()
-}
-
-fn editable_key(name: &str) -> Result<Key, String> {
-    let key = Key::named(name).filter(|key| !key.is_of_the_page() && *key != Key::Shape);
-    key.ok_or_else(|| format!("{} is not an input", quoted(name)))
-}
-
-fn items(text: &str) -> impl Iterator<Item = &str> {
-    text.split([',', ' ', ';']).filter(|item| !item.is_empty())
 }
 
 /// The user's text in a message: cut short, and with nothing that a terminal would obey.

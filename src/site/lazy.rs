@@ -12,16 +12,23 @@ use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::File;
 
+use crate::embed::parts;
 use crate::names::Names;
 use crate::widgets::{Part, button, live, paragraph, several};
-use crate::{answer, form, reading, share, state, views};
+use crate::{answer, form, page, reading, share, state, views};
 
 type Render = Box<dyn Fn() -> Part + Send + Sync>;
 pub type Loading = Pin<Box<dyn Future<Output = Option<Render>>>>;
 
 #[wasm_split(app, fallible)]
 pub fn app() -> Result<(), SplitLoaderError> {
-    spawn_local(crate::mount());
+    spawn_local(crate::mount(page::page));
+    Ok(())
+}
+
+#[wasm_split(embed, fallible)]
+pub fn embed() -> Result<(), SplitLoaderError> {
+    spawn_local(crate::mount(crate::embed::embed));
     Ok(())
 }
 
@@ -48,9 +55,24 @@ pub fn read_dropped(files: Vec<File>) {
 }
 
 /// The splitter gives each set of parts a file for the code that just they share. A part that names
-/// the whole app shares all of it, so the app stays one file and not a dozen.
+/// the whole app shares all of it, so the app stays three files and not a dozen: what every embed
+/// needs, what the larger embeds need too, and the rest.
 fn after_the_app() {
-    std::hint::black_box((|| spawn_local(crate::mount())) as fn());
+    std::hint::black_box((|| spawn_local(crate::mount(page::page))) as fn());
+}
+
+fn after_the_embed() {
+    std::hint::black_box((|| spawn_local(crate::mount(crate::embed::embed))) as fn());
+}
+
+/// The chart, the working or the table, without the form and the rest of the page.
+pub fn framed_detail() -> Part {
+    #[wasm_split(detail, fallible)]
+    fn load() -> Result<Render, SplitLoaderError> {
+        after_the_embed();
+        Ok(Box::new(parts::detail))
+    }
+    once_loaded(Box::new(|| Box::pin(async { load().await.ok() })))
 }
 
 macro_rules! on_demand {
@@ -74,6 +96,9 @@ on_demand! {
     finder: models = views::models, by load_models;
     finder: hardware = views::hardware, by load_hardware;
     finder: quants = views::quants, by load_quants;
+    finder: framed_models = views::framed_models, by load_framed_models;
+    finder: framed_hardware = views::framed_hardware, by load_framed_hardware;
+    whole: framed_calculator = parts::calculator, by load_framed_calculator;
     extras: sharing = share::content, by load_sharing;
     sources: sources = form::sources, by load_sources;
     sources: command = answer::command, by load_command;

@@ -1,7 +1,7 @@
 //! The page. It holds one scenario, and lays out the engine's answer to it.
 //!
 //! It loads in two stages. The first has the engine and paints the headline, with nothing of Leptos
-//! but its helpers for the browser. The second is the app, which takes the page over.
+//! but its helpers for the browser. The second is the app or an embed, which takes the page over.
 
 mod address;
 mod answer;
@@ -26,6 +26,7 @@ mod widgets;
 use std::time::Duration;
 
 use leptos::prelude::*;
+use tokenpace::scenario::Reading;
 use wasm_bindgen_futures::spawn_local;
 
 /// It is smaller and quicker than the standard allocator.
@@ -40,7 +41,9 @@ fn main() {
     }));
     let start = || {
         spawn_local(async {
-            if lazy::app().await.is_err() {
+            let is_embed = Reading::is_embed(&format!("?{}", address::query()));
+            let loaded = if is_embed { lazy::embed().await } else { lazy::app().await };
+            if loaded.is_err() {
                 browser::fail("Part of it failed to load.");
             }
         });
@@ -53,13 +56,11 @@ fn main() {
 }
 
 /// Replaces the first stage's frame with the app.
-async fn mount() {
+async fn mount(root: fn() -> widgets::Part) {
     if state::open().await.is_none() {
         return browser::fail("Part of it failed to load.");
     }
-    leptos::mount::mount_to_body(|| {
-        if state::app().is_embedded { embed::embed() } else { page::page() }.into_render()
-    });
+    leptos::mount::mount_to_body(move || root().into_render());
     focus::keep();
     if let Some(frame) = browser::element("frame") {
         frame.remove();

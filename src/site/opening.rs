@@ -39,7 +39,8 @@ pub fn paint() -> Option<()> {
     let find = |selector| document().query_selector(selector).ok().flatten();
     match first.chosen() {
         None => find("#frame .headline")?.replace_with_with_node_1(&headline::of(&answer)).ok(),
-        Some(Embed::Answer) => {
+        // Controls stand above the answer, which would move when they came.
+        Some(Embed::Answer) if !first.has(Key::Editable) => {
             let title = first.text(Key::Title).map(|title| tag("h1", "", [text(title)]));
             let parts =
                 title.into_iter().chain([tag("section", "answer", [headline::of(&answer)])]);

@@ -1,4 +1,5 @@
 import AxeBuilder from "@axe-core/playwright";
+import { openBuilder } from "./support/embeds.js";
 import { expect, field, press, test } from "./support/site.js";
 
 const openEveryFold = async (page) => {
@@ -12,7 +13,7 @@ const VIEWS = {
   search: ["", (page) => field(page, "device").fill("mac")],
   stale: ["", (page) => field(page, "bw").fill("fast")],
   share: ["", (page) => press(page, "Share")],
-  find: ["view=find&budget=2000", (page) => page.locator("#value svg").waitFor()],
+  find: ["view=find&budget=2000", (page) => page.locator("#value canvas").waitFor()],
   price: ["view=find", (page) => press(page, "Set price")],
   models: ["view=models&device=rtx-4060-ti", (page) => press(page, "Detect my machine")],
   quants: ["view=quants"],
@@ -24,6 +25,10 @@ const VIEWS = {
   opening: [""],
   spilled: ["model=qwen3-30b-a3b&device=rtx-3060-12gb"],
   ...Object.fromEntries(["answer", "chart", "working", "table", "full"].map((view) => [`${view} embed`, [`embed=${view}&edit=model,prompt`]])),
+  "figure embed": ["embed=figure&edit=context,quant:q8_0:f16,runtime", (page) => page.getByRole("radio", { name: "F16" }).check()],
+  "embedded comparison": ["embed=figure&b.device=m4-max-40c&title=Two&edit=prompt"],
+  "embedded search": ["embed=view&view=models&edit=mindecode"],
+  "embed builder": ["edit=context,quant:q8_0,batch:1:8", openBuilder],
 };
 
 for (const [name, [query, prepare]] of Object.entries(VIEWS)) {

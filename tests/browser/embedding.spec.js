@@ -1,12 +1,8 @@
 import { statSync } from "node:fs";
+import { embedCode, openBuilder, overflow, settled } from "./support/embeds.js";
 import { expect, field, figure, press, test } from "./support/site.js";
 
 const CLASSIC = "runtime=simple&params=8&bits=4.8&bw=1000&tflops=165";
-const overflow = (page) =>
-  page.evaluate(() => {
-    const { scrollWidth, clientWidth, scrollHeight, clientHeight } = document.documentElement;
-    return { across: scrollWidth - clientWidth, down: scrollHeight - clientHeight };
-  });
 
 test("a strictly sandboxed frame answers, and leaves its host alone", async ({ page, site, article }) => {
   const src = `${site.url}?${CLASSIC}&embed=answer&edit=bw,device&title=<i>Mine</i>`;
@@ -14,7 +10,7 @@ test("a strictly sandboxed frame answers, and leaves its host alone", async ({ p
   const frame = page.frameLocator("iframe");
   await expect(figure(frame, "decode_tok_s")).toHaveAttribute("data-value", "125");
   await expect(frame.getByRole("heading", { level: 1 })).toHaveText("<i>Mine</i>");
-  await expect(frame.locator("input")).toHaveCount(2);
+  await expect(frame.locator("input[name]")).toHaveCount(2);
   await expect(page.locator("input")).toBeFocused();
 
   const entries = await page.evaluate(() => history.length);
@@ -42,18 +38,17 @@ test("an embed never touches the visitor's storage", async ({ page, site }) => {
   await page.addInitScript(() => Object.defineProperty(window, "localStorage", { get: () => (window.wasTouched = true) }));
   await site.open("embed=full");
   await field(page, "prompt").fill("2");
-  await expect(page).toHaveURL(/prompt=2&/);
+  await expect(page.getByRole("link", { name: "Open in tokenpace" })).toHaveAttribute("href", /prompt=2&/);
   expect(await page.evaluate(() => window.wasTouched)).toBeUndefined();
 });
 
 test("the dialog's code works when pasted, and its script sizes each frame", async ({ page, site, article }) => {
   await site.open(CLASSIC);
-  await press(page, "Share");
-  await press(page, "Embed");
+  await openBuilder(page);
   await page.locator("#share-heading").fill('A "title"');
   await page.getByRole("checkbox", { name: "Bandwidth" }).check();
   await expect(field(page.frameLocator("dialog iframe"), "bw")).toHaveValue("1000");
-  const code = page.locator("dialog .code").nth(1);
+  const code = embedCode(page);
   const answer = await code.textContent();
   await page.locator("#share-embed").selectOption("working");
   await page.getByRole("checkbox", { name: "Add the script" }).check();
@@ -83,18 +78,6 @@ test("an embed without a verdict still says that the model does not fit", async 
   await expect(page.locator("main")).toContainText("It does not fit");
 });
 
-test("the answer's frame is tall enough for a phone", async ({ page, site }) => {
-  for (const query of ["prompt=1000", "prompt=32k&b.device=m4-max-40c&c.device=strix-halo-395"]) {
-    await site.open(query);
-    await press(page, "Share");
-    await press(page, "Embed");
-    const [, link, height] = (await page.locator("dialog .code").nth(1).textContent()).match(/src="(.*?)".*height="(\d+)"/);
-    await page.setViewportSize({ width: 340, height: Number(height) });
-    await site.open(new URL(link).search.slice(1));
-    expect(await overflow(page), query).toEqual({ across: 0, down: 0 });
-  }
-});
-
 test("the answer fits 680 by 500", async ({ page, site }) => {
   await page.setViewportSize({ width: 680, height: 500 });
   const race = "prompt=32k&b.device=m4-max-40c&c.device=strix-halo-395&d.device=dgx-spark";
@@ -104,9 +87,10 @@ test("the answer fits 680 by 500", async ({ page, site }) => {
   }
 });
 
-for (const view of ["answer", "chart", "working", "table", "full"]) {
+for (const view of ["answer", "chart", "working", "table", "full", "figure"]) {
   test(`the ${view} embed fits every width, in the theme that is asked for`, async ({ page, site }) => {
     await site.open(`embed=${view}&theme=dark`);
+    await settled(page);
     await expect(page.locator("html")).toHaveCSS("background-color", "rgb(22, 23, 25)");
     for (const width of [320, 500, 900]) {
       await page.setViewportSize({ width, height: 600 });

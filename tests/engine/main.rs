@@ -6,6 +6,7 @@ mod catalog;
 mod cli;
 mod commands;
 mod comparing;
+mod embeds;
 mod estimates;
 mod evidence;
 mod finding;

@@ -35,16 +35,24 @@ const PAUSE_BEFORE_SPEAKING: Duration = Duration::from_millis(900);
 const VERDICT_DEPTH: f64 = 64.0;
 
 pub fn answer() -> Part {
+    several(vec![with(remarks::remarks()), if app().is_embedded { nothing() } else { one_line() }])
+}
+
+/// Without the buttons and fields that would change the setup, and so without their code.
+pub fn answer_alone() -> Part {
+    with(remarks::without_offers())
+}
+
+fn with(remarks: Part) -> Part {
     let app = app();
     let parts = vec![
         painted(move || headline::of(&app.now())),
         live(move || app.bad_field().map_or_else(nothing, stale_note)),
-        remarks::remarks(),
+        remarks,
         spoken(),
     ];
     let class = move || if app.bad_field().is_some() { "answer stale" } else { "answer" };
-    let answer = view! { <section id="answer" class=class>{several(parts)}</section> };
-    several(vec![answer.into_part(), if app.is_embedded { nothing() } else { one_line() }])
+    view! { <section id="answer" class=class>{several(parts)}</section> }.into_part()
 }
 
 fn stale_note(label: &str) -> Part {
@@ -67,7 +75,8 @@ fn one_line() -> Part {
     when(move || is_past.get(), move || group("one-line", vec![live_text(text)]))
 }
 
-fn spoken() -> Part {
+/// The verdict, for a screen reader.
+pub fn spoken() -> Part {
     let (said, verdict) =
         (RwSignal::new(String::new()), Derived::new(|| app().settled().verdict().0));
     Effect::new(move |waiting: Option<Option<TimeoutHandle>>| {

@@ -12,13 +12,17 @@ use crate::state::app;
 use crate::widgets::{Part, button, group, nothing, paragraphs, several, showing, span, when};
 
 pub fn remarks() -> Part {
-    let app = app();
-    let changeable = |part: fn() -> Part| if app.allows_any_change() { part() } else { nothing() };
+    several(vec![fixes(), deciding_inputs(), beside_play(other_way())])
+}
+
+pub fn without_offers() -> Part {
+    beside_play(nothing())
+}
+
+fn beside_play(other: Part) -> Part {
     several(vec![
-        changeable(fixes),
-        changeable(deciding_inputs),
-        group("beside", vec![play::start(), changeable(other_way)]),
-        when(move || app.is_playing.get(), crate::lazy::player),
+        group("beside", vec![play::start(), other]),
+        when(|| app().is_playing.get(), crate::lazy::player),
         warnings(),
     ])
 }
@@ -27,8 +31,7 @@ pub fn remarks() -> Part {
 pub fn obstacles() -> Part {
     let said = || {
         let now = app().now();
-        let is_remarkable = |it: &SetupAnswer| it.obstacle().is_some() || it.spill().is_some();
-        let stopped = now.setups().iter().enumerate().filter(|(_, it)| is_remarkable(it));
+        let stopped = now.setups().iter().enumerate().filter(|(_, it)| it.is_remarkable());
         stopped.map(|(place, it)| app().letter(place) + &words::joined(it.verdict())).collect()
     };
     several(vec![showing(said, |said: &Vec<String>| paragraphs("warning", said)), warnings()])

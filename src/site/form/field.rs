@@ -161,7 +161,13 @@ impl Look {
     }
 }
 
-fn shown(key: Key, value: &Value) -> String {
+/// The value in force, as a screen reader says it.
+pub fn said(key: Key) -> String {
+    let value = app().with(|it| it.in_force(key));
+    value.map_or_else(|| if_empty(key).into(), |it| format!("{} {}", shown(key, &it), unit(key)))
+}
+
+pub fn shown(key: Key, value: &Value) -> String {
     match (key.field().kind, value) {
         (Kind::Tokens(..), Value::Number(tokens)) => count(*tokens),
         (Kind::Bandwidths, _) => value.to_string().replace(',', ", "),

@@ -13,7 +13,7 @@ use std::iter::once;
 use leptos::prelude::*;
 use tokenpace::advise::compare::LETTERS;
 use tokenpace::advise::presets;
-use tokenpace::answer::SetupAnswer;
+use tokenpace::answer::{SetupAnswer, stops};
 use tokenpace::catalog::{Catalog, Workload};
 use tokenpace::print::count;
 use tokenpace::scenario::{Changes, Key, View};
@@ -26,6 +26,7 @@ pub use field::{field, fields, fields_at, select};
 pub use intake::Intake;
 pub use own_model::own_model;
 pub use picker::link_choices;
+pub use slider::slider;
 pub use sources::sources;
 
 const KNOWN_SPEEDS: &[Key] = &[Key::Decode, Key::Prefill, Key::Latency, Key::Load, Key::Label];
@@ -67,7 +68,8 @@ fn machine(app: App) -> Part {
 }
 
 fn work(app: App) -> Part {
-    let sliders = [Key::Prompt, Key::Output, Key::Context, Key::Batch].map(slider::slider);
+    let sliders = [Key::Prompt, Key::Output, Key::Context, Key::Batch]
+        .map(|key| slider(key, stops::of_work(key)));
     section("work", "Work", vec![workloads(app), group("sliders", sliders.into())])
 }
 

@@ -4,7 +4,7 @@ mod figures;
 mod race;
 
 use tokenpace::answer::timeline::Timeline;
-use tokenpace::answer::{Answer, SetupAnswer, words};
+use tokenpace::answer::{Answer, SetupAnswer, embed, words};
 use tokenpace::estimate::Phase;
 use tokenpace::scenario::Key;
 use tokenpace::units::Seconds;
@@ -16,6 +16,8 @@ use crate::markup::{bar, div, span, tag, text, with};
 const PHASES: [&str; 3] = ["prefill", "reasoning", "decode"];
 
 pub fn of(answer: &Answer) -> Node {
+    let is_embedded = answer.first().settings().has(Key::Embed);
+    let subject = if is_embedded { embed::caption(answer) } else { answer.subject() };
     let (verdict, because) = answer.verdict();
     let (class, body) = match answer.comparison() {
         Some(comparison) => ("verdict long", race::rows(answer, comparison.names())),
@@ -24,22 +26,12 @@ pub fn of(answer: &Answer) -> Node {
     div(
         "headline",
         vec![
-            tag("p", "subject", [text(&subject(answer))]),
+            tag("p", "subject", [text(&subject)]),
             tag("h2", class, [text(&verdict)]),
             tag("p", "because", [text(&because)]),
             body,
         ],
     )
-}
-
-/// An embed has no form to show the lengths, so its subject names them.
-pub fn subject(answer: &Answer) -> String {
-    match answer.setups() {
-        [only] if only.settings().has(Key::Embed) => {
-            format!("{}, for {}.", only.title(), words::work(only.setup()))
-        }
-        _ => answer.subject(),
-    }
 }
 
 /// A figure with the hooks that tests and scripts find it by. `name` is its field in the JSON.

@@ -42,6 +42,8 @@ pub struct State {
     pub to_import: RwSignal<Option<String>>,
     pub is_playing: RwSignal<bool>,
     pub is_embedded: bool,
+    /// In an embed, the writer's setup.
+    pub opened_on: Arc<Answer>,
 }
 
 static STATE: OnceLock<State> = OnceLock::new();
@@ -79,8 +81,10 @@ fn answer_to(link: &Reading) -> Arc<Answer> {
 
 impl State {
     fn new(link: &Reading) -> Self {
+        let opened_on = answer_to(link);
         let app = Self {
-            now: RwSignal::new(answer_to(link)),
+            now: RwSignal::new(Arc::clone(&opened_on)),
+            opened_on,
             settled: RwSignal::default(),
             selected: RwSignal::new(0),
             drafts: RwSignal::default(),
@@ -206,10 +210,11 @@ impl State {
         self.open(&self.peek().scenario().without(setup));
     }
 
-    /// Goes back to the opening example, in the same view.
+    /// Goes back to the opening example in the same view or, in an embed, to the writer's setup.
     pub fn start_again(&self) {
         let first = self.peek().first().settings().only(Key::is_of_the_page);
-        self.open(&Scenario { first, others: Vec::new() });
+        let example = Scenario { first, others: Vec::new() };
+        self.open(if self.is_embedded { self.opened_on.scenario() } else { &example });
         self.messages.set(Vec::new());
     }
 
@@ -281,10 +286,9 @@ impl State {
 
     fn commit(&self, scenario: &Scenario, entry: Entry) -> Result<(), Problem> {
         let now = Arc::new(Answer::of(scenario)?);
-        // An embed must not add to its host's history.
-        let written = if self.is_embedded && entry == Entry::New { Entry::Same } else { entry };
-        address::write(now.query(), written);
+        // An embed keeps the writer's address, and adds nothing to its host's history.
         if !self.is_embedded {
+            address::write(now.query(), entry);
             storage::remember(now.scenario());
         }
         self.show(now, if entry == Entry::New { Duration::ZERO } else { PAUSE_IN_TYPING });

@@ -11,7 +11,7 @@ use crate::lazy::once_loaded;
 use crate::widgets::{IntoPart, Part};
 pub use accuracy::{accuracy, nearby_runs};
 pub use check::{check, pasted};
-pub use find::{hardware, models, quants};
+pub use find::{framed_hardware, framed_models, hardware, models, quants};
 
 /// One of the site's own files, which hold nobody else's text.
 pub fn article(file: &'static str) -> Part {

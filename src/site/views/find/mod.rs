@@ -9,8 +9,9 @@ mod results;
 use leptos::prelude::*;
 use tokenpace::advise::find;
 use tokenpace::answer::SetupAnswer;
+use tokenpace::answer::finding::Finding;
 use tokenpace::print::count;
-use tokenpace::scenario::{Changes, Choice, Key};
+use tokenpace::scenario::{Changes, Choice, Key, View};
 
 use crate::browser;
 use crate::state::app;
@@ -21,6 +22,15 @@ pub use hardware::hardware;
 pub use models::models;
 
 const RAM_SIZES: [f64; 5] = [16.0, 32.0, 64.0, 96.0, 128.0];
+
+/// The picks alone, for an embed.
+pub fn framed_models() -> Part {
+    results::recommendation(results::search(View::Models, Finding::of_models), &[])
+}
+
+pub fn framed_hardware() -> Part {
+    results::recommendation(results::search(View::Find, Finding::of_hardware), &[])
+}
 
 pub fn quants() -> Part {
     let app = app();
