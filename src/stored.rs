@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::print::counted;
+
 /// The key of the setup that was last edited.
 pub const LAST: &str = "tokenpace.last";
 /// The key of the machine that was last chosen under "What can I run?".
@@ -9,12 +11,30 @@ pub const MACHINE: &str = "tokenpace.machine";
 /// What precedes a saved setup's name. With a key each, one tab cannot undo another's save.
 pub const SAVED: &str = "tokenpace.saved.";
 
-const VERSION: u32 = 1;
+/// What marks a file of saved setups.
+pub(crate) const FORMAT: &str = "tokenpace.saved";
+pub(crate) const VERSION: u32 = 1;
+
+/// A name, and its query or what is wrong with it.
+pub type Saved = (String, Result<String, &'static str>);
 
 #[derive(Serialize)]
 pub struct Record {
     version: u32,
     query: String,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    format: &'static str,
+    version: u32,
+    setups: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    name: &'a str,
+    query: &'a str,
 }
 
 impl Record {
@@ -36,4 +56,29 @@ impl Record {
             _ => Err("is damaged"),
         }
     }
+}
+
+/// Why a setup cannot be given this name, if it cannot.
+pub fn check_name(name: &str, saved: &[Saved]) -> Result<(), String> {
+    if name.is_empty() {
+        return Err("Give it a name first.".into());
+    }
+    if saved.iter().any(|(other, _)| other == name) {
+        return Err(format!("“{name}” is taken. Choose another name, or remove that one first."));
+    }
+    Ok(())
+}
+
+/// The text of a file that holds every readable setup, and the sentences that say so.
+pub fn export(saved: &[Saved]) -> (String, Vec<String>) {
+    let (mut setups, mut report) = (Vec::new(), Vec::new());
+    for (name, query) in saved {
+        match query {
+            Ok(query) => setups.push(Entry { name, query }),
+            Err(fault) => report.push(format!("“{name}” {fault}, and is not in the file.")),
+        }
+    }
+    report.insert(0, format!("Exported {}.", counted(setups.len() as f64, "setup")));
+    let file = serde_json::to_string_pretty(&File { format: FORMAT, version: VERSION, setups });
+    (file.unwrap_or_default() + "\n", report)
 }

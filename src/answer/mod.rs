@@ -30,7 +30,7 @@ pub use warnings::{Warning, warnings};
 use crate::advise::{Table, compare, cost, find};
 use crate::catalog::Catalog;
 use crate::estimate::Estimate;
-use crate::scenario::{Embed, Key, Problem, Scenario, Settings, View};
+use crate::scenario::{Choice, Embed, Key, Problem, Scenario, Settings, View};
 use crate::setup::Setup;
 use finding::Finding;
 use words::Verdict;
@@ -79,6 +79,17 @@ impl Answer {
         match &self.setups[..] {
             [only] => only.title(),
             all => words::question(&all.iter().map(|it| it.setup().clone()).collect::<Vec<_>>()),
+        }
+    }
+
+    /// What a browser's tab and history call it: the link's name first, where it has one.
+    pub fn tab_title(&self) -> String {
+        let first = &self.scenario.first;
+        match (first.text(Key::Title), first.view()) {
+            (Some(name), View::Calculator) => format!("{name} · tokenpace"),
+            (Some(name), view) => format!("{name} · {} · tokenpace", view.name()),
+            (None, View::Calculator) => format!("{} · tokenpace", self.subject()),
+            (None, view) => format!("{} · tokenpace", view.name()),
         }
     }
 

@@ -1,4 +1,4 @@
-//! `config.json`, GGUF headers and timing logs in; models and runs out. Nothing here does I/O.
+//! Reads `config.json`, GGUF headers, timing logs and saved setups. Nothing here does I/O.
 
 mod caches;
 pub mod claim;
@@ -8,6 +8,7 @@ pub mod hub;
 pub mod log;
 mod names;
 mod refusal;
+pub mod saved;
 mod text;
 
 use std::sync::Arc;

@@ -21,6 +21,9 @@ pub enum Refusal {
     #[error("This is not valid JSON: {0}.")]
     JsonInvalid(String),
 
+    #[error("The file is of format version {0}, which only a newer tokenpace can read.")]
+    NewerFormat(u64),
+
     #[error("The file has no `{0}`, which is needed to work out the model's shape.")]
     MissingKey(String),
     #[error("`{key}` must be {wanted}, not {found}.")]

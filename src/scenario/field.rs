@@ -149,7 +149,7 @@ fields! {
         Embed "embed" "Show", Choice(kind::EMBEDS), "What the frame holds";
         Theme "theme" "Theme", Choice(kind::THEMES), "Light or dark";
         Editable "edit" "Reader may change", Kind::Keys, "The inputs that an embed offers";
-        Title "title" "Title", Kind::Text, "A heading for an embed";
+        Title "title" "Title", Kind::Text, "The link’s name, for the browser’s tab, and an embed’s heading";
         Hardware "hardware" "Class of machine", Choice(Hardware::CHOICES), "Which measured runs the Accuracy view shows";
         Runs "runs" "Filter", Kind::Text, "Words that those runs must have, such as “3090” or “gpt-oss metal”";
     }
@@ -180,6 +180,11 @@ impl Key {
     /// Whether it says how the page is shown, and nothing about what is asked.
     pub fn is_of_the_page(self) -> bool {
         self.scope() == Scope::Page
+    }
+
+    /// Whether it says how the page shows a setup. The link's name is of the setup that it names.
+    pub fn is_a_way_of_looking(self) -> bool {
+        self.is_of_the_page() && self != Self::Title
     }
 
     /// Whether `other` describes the preset that this key chooses, and goes when it is replaced.

@@ -54,6 +54,21 @@ pub fn read_dropped(files: Vec<File>) {
     });
 }
 
+/// Adds a file's setups to the saved ones, and says how that went.
+pub async fn import_saved(file: File) -> Vec<String> {
+    #[wasm_split(imports, fallible)]
+    fn start(file: File) -> Result<Pin<Box<dyn Future<Output = Vec<String>>>>, SplitLoaderError> {
+        after_the_app();
+        Ok(Box::pin(reading::saved_from_file(file)))
+    }
+    match start(file).await {
+        Ok(importing) => importing.await,
+        Err(_) => {
+            vec!["The reader could not be loaded. Check the connection, and try again.".into()]
+        }
+    }
+}
+
 /// The splitter gives each set of parts a file for the code that just they share. A part that names
 /// the whole app shares all of it, so the app stays three files and not a dozen: what every embed
 /// needs, what the larger embeds need too, and the rest.

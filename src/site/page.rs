@@ -34,7 +34,7 @@ pub fn page() -> Part {
         when(is(&[View::Guide]), || views::article("guide.html")),
         when(is(&[View::Method]), || views::article("method.html")),
     ];
-    effect(move || document().set_title(&title()));
+    effect(move || document().set_title(&app.settled().tab_title()));
     undo_by_keyboard();
     take_dropped_files();
     let copy = copy_button("plain", "Copy link", move || address::link(app.peek().scenario()));
@@ -64,14 +64,6 @@ pub fn messages() -> Part {
             ],
         ),
     }))
-}
-
-fn title() -> String {
-    let settled = app().settled();
-    match settled.first().settings().view() {
-        View::Calculator => format!("{} · tokenpace", settled.subject()),
-        view => format!("{} · tokenpace", view.name()),
-    }
 }
 
 fn footer() -> Part {

@@ -3,10 +3,7 @@
 use gloo_storage::{LocalStorage, Storage};
 use leptos::prelude::window;
 use tokenpace::scenario::Scenario;
-use tokenpace::stored::{LAST, MACHINE, Record, SAVED};
-
-/// A name, and its query or what is wrong with it.
-pub type Saved = (String, Result<String, &'static str>);
+use tokenpace::stored::{LAST, MACHINE, Record, SAVED, Saved, check_name};
 
 const BLOCKED: &str =
     "This browser blocks storage, so nothing can be saved. The link still holds the setup.";
@@ -53,19 +50,41 @@ pub fn saved() -> Result<Vec<Saved>, String> {
     Ok(saved)
 }
 
-pub fn save(name: &str, scenario: &Scenario) -> Result<(), String> {
-    if name.is_empty() {
-        return Err("Give it a name first.".into());
-    }
-    if saved()?.iter().any(|(other, _)| other == name) {
-        return Err(format!("“{name}” is taken. Choose another name, or remove that one first."));
-    }
-    LocalStorage::set(format!("{SAVED}{name}"), Record::new(scenario.without_page_keys().query()))
-        .map_err(|_| FULL.into())
+pub fn save(name: &str, query: String) -> Result<(), String> {
+    check_name(name, &saved()?)?;
+    put(name, query).then_some(()).ok_or_else(|| FULL.into())
 }
 
-pub fn remove(name: &str) {
+/// Whether there was room. The name must be free.
+pub fn put(name: &str, query: String) -> bool {
+    LocalStorage::set(format!("{SAVED}{name}"), Record::new(query)).is_ok()
+}
+
+/// The old name goes only once the new one is stored.
+pub fn rename(old: &str, new: &str) -> Result<(), String> {
+    if old == new {
+        return Ok(());
+    }
+    put_text(new, &text_of(old).ok_or_else(|| format!("“{old}” is no longer there."))?)?;
+    remove(old);
+    Ok(())
+}
+
+/// Gives the text that was stored, readable or not, for `put_text` to put back.
+pub fn remove(name: &str) -> Option<String> {
+    let text = text_of(name);
     remove_key(&format!("{SAVED}{name}"));
+    text
+}
+
+pub fn put_text(name: &str, text: &str) -> Result<(), String> {
+    check_name(name, &saved()?)?;
+    let stored = reachable()?.set_item(&format!("{SAVED}{name}"), text);
+    stored.map_err(|_| format!("The browser’s storage is full, so there is no room for “{name}”."))
+}
+
+fn text_of(name: &str) -> Option<String> {
+    reachable().ok()?.get_item(&format!("{SAVED}{name}")).ok()?
 }
 
 fn read(key: &str) -> Result<Option<String>, &'static str> {

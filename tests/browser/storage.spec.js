@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { expect, field, press, test } from "./support/site.js";
+import { drop, expect, field, press, test } from "./support/site.js";
 
 const stored = (page) => page.evaluate(() => ({ ...localStorage }));
 
@@ -85,4 +85,82 @@ test("blocked storage gives a message, and the calculator works", async ({ page,
   await press(page, "Share");
   await press(page, "Saved");
   await expect(page.getByRole("dialog")).toContainText("blocks storage");
+});
+
+test("a link's name is the tab's title, as text, and goes and comes back with its setup", async ({ page, site }) => {
+  const name = '<b>Zoë & "Al"</b> #1';
+  await site.open("prompt=111");
+  await press(page, "Share");
+  await page.getByLabel("Name of the link").fill("x".repeat(121));
+  await expect(page.getByRole("dialog")).toContainText("at most 120 characters");
+  await page.getByLabel("Name of the link").fill(name);
+  await expect(page).toHaveTitle(`${name} · tokenpace`);
+  await site.open(new URL(page.url()).search.slice(1));
+  await expect(page).toHaveTitle(`${name} · tokenpace`);
+
+  await page.getByRole("link", { name: "Find hardware" }).click();
+  await expect(page).toHaveTitle(`${name} · Find hardware · tokenpace`);
+  await page.getByRole("link", { name: "Calculator" }).click();
+  await field(page, "prompt").fill("222");
+  await expect(page).toHaveURL(/prompt=222.*title=/);
+  await press(page, "Start again");
+  await expect(page).toHaveTitle(/ on RTX /);
+  await press(page, "Undo");
+  await expect(page).toHaveTitle(`${name} · tokenpace`);
+});
+
+test("a saved setup is renamed, and a clash or an empty name loses nothing", async ({ page, site }) => {
+  await site.open("prompt=111");
+  await press(page, "Share");
+  await save(page, "one");
+  await save(page, "two");
+  const before = await stored(page);
+  await press(page, "Rename");
+  await expect(page.getByLabel("New name")).toBeFocused();
+  for (const [name, message] of [["two", "“two” is taken"], [" ", "Give it a name"]]) {
+    await page.getByLabel("New name").fill(name);
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("dialog")).toContainText(message);
+    expect(await stored(page)).toEqual(before);
+  }
+  await page.getByLabel("New name").fill("three");
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".saved .row-choice")).toHaveText(["three", "two"]);
+  expect((await stored(page))["tokenpace.saved.three"]).toBe(before["tokenpace.saved.one"]);
+  await expect(page.getByRole("button", { name: "three" })).toBeFocused();
+
+  await press(page, "Rename");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: "three" })).toBeFocused();
+});
+
+test("a removal can be undone, even of what cannot be read", async ({ page, site }) => {
+  await site.open("prompt=1");
+  await page.evaluate(() => localStorage.setItem("tokenpace.saved.old", '{"version":9}'));
+  await press(page, "Share");
+  await press(page, "Remove");
+  expect(await stored(page)).toEqual({});
+  await press(page, "Undo the removal");
+  expect(await stored(page)).toEqual({ "tokenpace.saved.old": '{"version":9}' });
+});
+
+test("saved setups travel in a file, which is chosen or dropped", async ({ page, site }) => {
+  const choose = (name, text) => page.locator("#saved-file").setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
+  await site.open("prompt=111");
+  await press(page, "Share");
+  await save(page, "<i>mine</i>");
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export all")]);
+  const file = readFileSync(await download.path(), "utf8");
+
+  await choose("newer.json", file.replace('"version": 1', '"version": 2'));
+  await expect(page.getByRole("dialog")).toContainText("newer.json was not imported");
+  await choose("other.json", file.replace("prompt=111", "prompt=222"));
+  await expect(page.getByRole("dialog")).toContainText("both are kept");
+  await press(page, "<i>mine</i> (2)");
+  await expect(field(page, "prompt")).toHaveValue("222");
+
+  await page.evaluate(() => localStorage.clear());
+  await drop(page, { "setups.json": file });
+  await expect(page.locator(".messages")).toContainText("Imported 1 setup.");
+  expect((await stored(page))["tokenpace.saved.<i>mine</i>"]).toContain("prompt=111");
 });

@@ -2,7 +2,7 @@
 
 use tokenpace::scenario::{Key, Reading, Value};
 
-use crate::{assert_near, figures, scenario, setup, setups};
+use crate::{answer, assert_near, figures, scenario, setup, setups};
 
 fn number(key: Key, text: &str) -> Result<f64, String> {
     match Value::read(key, text) {
@@ -199,4 +199,13 @@ fn a_comma_after_one_digit_groups_a_bandwidth() {
         let read = scenario(&scenario(&format!("bws={text}")).query()).first;
         assert_eq!(read.get(Key::Bandwidths), Some(&Value::Numbers(wanted.into())), "{text}");
     }
+}
+
+#[test]
+fn a_name_leads_the_tab_title() {
+    let title = |query| answer(query).tab_title();
+    assert_eq!(title("title=%3Cb%3EA+%26+B"), "<b>A & B · tokenpace");
+    assert_eq!(title("title=Mine&view=find"), "Mine · Find hardware · tokenpace");
+    assert_eq!(title("view=guide"), "Guide · tokenpace");
+    assert!(title("model=qwen3-32b").starts_with("Qwen3 32B"));
 }

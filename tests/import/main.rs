@@ -9,6 +9,7 @@ mod hub;
 mod log;
 mod pipes;
 mod quantisation;
+mod saved;
 mod servers;
 
 use tokenpace::catalog::Shape;

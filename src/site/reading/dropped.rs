@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use tokenpace::scenario::{Changes, Key, View};
 use web_sys::File;
 
+use super::saved::{holds_saved, saved_from_file};
 use super::{Failure, has_gguf, model_from_files, report, runs_from_files};
 use crate::state::app;
 use crate::views::pasted;
@@ -14,6 +15,11 @@ pub async fn dropped(files: Vec<File>) {
     let app = app();
     app.messages.set(Vec::new());
     window().scroll_to_with_x_and_y(0.0, 0.0);
+    if let [file] = &files[..]
+        && holds_saved(file).await
+    {
+        return app.messages.set(saved_from_file(file.clone()).await);
+    }
     // A model's folder has text files too, and a log may well be JSON.
     if !has_gguf(&files).await && files.iter().all(|file| file.name() != "config.json") {
         let runs = runs_from_files(&files).await;

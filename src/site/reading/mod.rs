@@ -2,6 +2,7 @@
 
 mod dropped;
 mod hub;
+mod saved;
 
 use tokenpace::import::{self, Imported, Refusal, Run, config, gguf, log};
 use tokenpace::print::count;
@@ -9,6 +10,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, File};
 
 pub use dropped::dropped;
+pub use saved::saved_from_file;
 
 /// A sentence for the user.
 pub struct Failure(pub String);

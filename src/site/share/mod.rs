@@ -1,6 +1,7 @@
 //! The Share dialog: the link, and under it one panel for each other way to pass the answer on.
 
 mod embedding;
+mod naming;
 mod saving;
 
 use leptos::ev;
@@ -14,6 +15,7 @@ use crate::widgets::{
 };
 use crate::{address, browser, lazy};
 use embedding::embedding;
+use naming::naming;
 use saving::saving;
 
 type Panel = (&'static str, fn() -> Part);
@@ -36,6 +38,7 @@ pub fn share() -> Part {
 pub fn content() -> Part {
     let link = || address::link(app().now().scenario());
     several(vec![
+        naming(app()),
         group("command link", vec![code(link), copy_button("", "Copy link", link)]),
         panels(),
     ])

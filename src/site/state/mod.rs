@@ -186,6 +186,13 @@ impl State {
         }
     }
 
+    /// Takes a keystroke in the link's name.
+    pub fn name_link(&self, name: Option<Value>) {
+        let named = Changes::default().and_maybe(Key::Title, name);
+        // A name contradicts nothing.
+        let _ = self.commit(&self.peek().scenario().changed(0, &named), Entry::Same);
+    }
+
     pub fn can_compare_more(&self) -> bool {
         self.now().setups().len() < PREFIXES.len()
     }
@@ -212,7 +219,7 @@ impl State {
 
     /// Goes back to the opening example in the same view or, in an embed, to the writer's setup.
     pub fn start_again(&self) {
-        let first = self.peek().first().settings().only(Key::is_of_the_page);
+        let first = self.peek().first().settings().only(Key::is_a_way_of_looking);
         let example = Scenario { first, others: Vec::new() };
         self.open(if self.is_embedded { self.opened_on.scenario() } else { &example });
         self.messages.set(Vec::new());

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tokenpace::answer::Answer;
-use tokenpace::scenario::{Changes, FIELDS};
+use tokenpace::scenario::{Changes, Key};
 
 use super::State;
 use crate::address::Entry;
@@ -17,11 +17,9 @@ impl State {
     /// The view and the chart stay as they are, since looking at something changes nothing.
     pub fn undo(&self) {
         let Some(earlier) = self.earlier.try_update(Vec::pop).flatten() else { return };
-        let now = self.peek();
-        let of_the_page = FIELDS.iter().map(|field| field.key).filter(|key| key.is_of_the_page());
-        let page = of_the_page.fold(Changes::default(), |page, key| {
-            page.and_maybe(key, now.first().settings().get(key).cloned())
-        });
+        let kept = self.peek().first().settings().only(Key::is_of_the_page);
+        let page =
+            kept.iter().fold(Changes::default(), |page, (key, it)| page.and(*key, it.clone()));
         if self.commit(&earlier.changed(0, &page), Entry::New).is_ok() {
             self.drafts.set(Vec::new());
         }
@@ -29,10 +27,11 @@ impl State {
 
     /// Keeps what there was before a change, unless that change was to the page alone.
     pub(super) fn remember_for_undo(&self, before: &Answer) {
-        let before = before.scenario().without_page_keys();
-        if before == self.peek().scenario().without_page_keys() {
+        let mut before = before.scenario().clone();
+        if before.without_page_keys() == self.peek().scenario().without_page_keys() {
             return;
         }
+        before.first = before.first.only(|key| !key.is_a_way_of_looking());
         self.earlier.update(|earlier| {
             earlier.drain(..earlier.len().saturating_sub(MOST_STEPS));
             earlier.push(before);
