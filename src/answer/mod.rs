@@ -8,6 +8,7 @@ mod comparison;
 pub mod embed;
 pub mod finding;
 mod gauge;
+pub mod guide;
 mod inputs;
 pub mod json;
 mod one_setup;

@@ -59,7 +59,8 @@ pub fn write(query: String, entry: Entry) {
 pub fn flush() {
     let Some(query) = PENDING.take() else { return };
     let replace = |history: History| {
-        history.replace_state_with_url(&JsValue::NULL, "", Some(&format!("?{query}")))
+        let anchor = location().hash().unwrap_or_default();
+        history.replace_state_with_url(&JsValue::NULL, "", Some(&format!("?{query}{anchor}")))
     };
     // Safari throws at too many writes, and Chrome passes over them.
     if window().history().and_then(replace).is_err() || query != self::query() {

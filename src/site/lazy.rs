@@ -106,6 +106,8 @@ macro_rules! on_demand {
 on_demand! {
     evidence: accuracy = views::accuracy, by load_accuracy;
     evidence: nearby_runs = views::nearby_runs, by load_nearby_runs;
+    articles: guide = views::guide, by load_guide;
+    articles: method = views::method, by load_method;
     imports: own_model = form::own_model, by load_own_model;
     imports: check = views::check, by load_check;
     finder: models = views::models, by load_models;

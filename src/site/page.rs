@@ -9,7 +9,7 @@ use crate::widgets::{
     IntoPart, Part, button, copy_button, effect, group, link, live, nothing, paragraphs, several,
     showing, span, status, when,
 };
-use crate::{address, answer, browser, form, lazy, share, views};
+use crate::{address, answer, browser, form, lazy, share};
 
 const TABS: [View; 4] = [View::Calculator, View::Models, View::Find, View::Guide];
 
@@ -31,8 +31,8 @@ pub fn page() -> Part {
         when(is(&[View::Find]), lazy::hardware),
         when(is(&[View::Check]), lazy::check),
         when(is(&[View::Accuracy]), lazy::accuracy),
-        when(is(&[View::Guide]), || views::article("guide.html")),
-        when(is(&[View::Method]), || views::article("method.html")),
+        when(is(&[View::Guide]), lazy::guide),
+        when(is(&[View::Method]), lazy::method),
     ];
     effect(move || document().set_title(&app.settled().tab_title()));
     undo_by_keyboard();

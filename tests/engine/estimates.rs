@@ -281,7 +281,7 @@ fn a_format_that_a_card_lacks_is_unpacked_like_any_other() {
 }
 
 #[test]
-fn the_guide_is_right_about_quants() {
+fn a_quant_speeds_decode_by_less_than_it_shrinks_the_file() {
     let [half, eight, four] =
         ["f16", "q8_0", "q4_k_m"].map(|it| figures(&format!("{LLAMA}&quant={it}")));
     let shrunk = eight.weights_bytes.unwrap() / four.weights_bytes.unwrap();

@@ -10,6 +10,7 @@ mod embeds;
 mod estimates;
 mod evidence;
 mod finding;
+mod guide;
 mod judging;
 mod layers;
 mod links;

@@ -9,10 +9,11 @@ use tokenpace::print::count;
 use tokenpace::scenario::kind::{Choices, Kind};
 use tokenpace::scenario::{Changes, Key, Value};
 
+use super::label::label;
 use super::picker;
 use crate::state::{App, app};
 use crate::widgets::{
-    Derived, IntoPart, Part, descriptions, effect, group, labelled, live, nothing, several,
+    Derived, IntoPart, Part, descriptions, effect, group, labelled_by, live, nothing, several,
     showing, span,
 };
 
@@ -84,7 +85,7 @@ pub fn select(
         move || app().with(|it| overruled(it, key)),
         |why| why.as_ref().map_or_else(nothing, |why| span("muted", why)),
     );
-    labelled(&id, field.label, control.into_part(), [span("", field.hint), note])
+    labelled_by(&id, label(key), control.into_part(), [span("", field.hint), note])
 }
 
 /// What a typed field shows.
@@ -141,7 +142,7 @@ fn typed(app: App, place: &str, key: Key) -> Part {
         _ => nothing(),
     });
     let control = group("box", vec![input.into_part(), span("unit", unit(key)), put_back]);
-    labelled(&id, field.label, control, [hint, note])
+    labelled_by(&id, label(key), control, [hint, note])
 }
 
 impl Look {

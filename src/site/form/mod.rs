@@ -3,6 +3,7 @@
 mod field;
 mod folds;
 mod intake;
+mod label;
 mod own_model;
 mod picker;
 mod slider;

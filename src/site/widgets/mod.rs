@@ -162,10 +162,15 @@ pub fn details(summary: Part, content: Part, is_open: RwSignal<bool>) -> Part {
 }
 
 /// A control under its label. Its hint shows while it has the focus, and a note about it always.
-pub fn labelled(id: &str, label: &str, control: Part, [hint, note]: [Part; 2]) -> Part {
+pub fn labelled(id: &str, label: &str, control: Part, notes: [Part; 2]) -> Part {
+    labelled_by(id, label.to_owned().into_part(), control, notes)
+}
+
+/// The same, where the label is more than text.
+pub fn labelled_by(id: &str, label: Part, control: Part, [hint, note]: [Part; 2]) -> Part {
     view! {
         <div class="field">
-            <label for=id.to_owned()>{label.to_owned()}</label>
+            <label for=id.to_owned()>{label}</label>
             {control}
             <div class="hint" id=format!("{id}-hint")>{hint}</div>
         </div>

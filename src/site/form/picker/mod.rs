@@ -13,7 +13,7 @@ use crate::browser;
 use crate::names;
 use crate::state::{App, app};
 use crate::widgets::{
-    Derived, IntoPart, Part, descriptions, effect, group, labelled, live, nothing, several, span,
+    Derived, IntoPart, Part, descriptions, effect, group, labelled_by, live, nothing, several, span,
 };
 pub use choices::link_choices;
 use choices::{accept, offers, read};
@@ -105,7 +105,8 @@ impl Picker {
             None => nothing(),
         });
         let control = group("box picker", vec![input.into_part(), list.into_part()]);
-        labelled(&id, label, control, [span("", hint), note])
+        let named = self.key.map_or_else(|| label.to_owned().into_part(), super::label::label);
+        labelled_by(&id, named, control, [span("", hint), note])
     }
 
     fn options(self) -> Part {

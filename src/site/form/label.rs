@@ -1,0 +1,21 @@
+//! A key's label, with the way to its entry in the Guide's glossary.
+
+use leptos::prelude::*;
+use tokenpace::answer::guide::TERMS;
+use tokenpace::scenario::Key;
+
+use crate::state::app;
+use crate::widgets::{IntoPart, Part, several};
+
+/// The link is a mark that shows under the pointer or beside the focus, so the words still lead to
+/// their field. It opens another tab, which leaves the form as it is. A keyboard gets the field's
+/// hint, and no further stop.
+pub fn label(key: Key) -> Part {
+    let text = key.field().label.to_owned().into_part();
+    if app().is_embedded || !TERMS.contains(&key) {
+        return text;
+    }
+    let href = format!("?view=guide#term-{}", key.name());
+    let link = view! { <a href=href target="_blank" title="What is this?" tabindex="-1" aria-hidden="true"></a> };
+    several(vec![text, link.into_part()])
+}
