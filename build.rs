@@ -53,9 +53,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     let (credits, accuracy) = (read("sources")?, read("accuracy")?);
     pack("evidence", &records::Packed { runs, values, credits, accuracy })?;
-    let mut quotes: Vec<catalog::Quote> = read("prices")?;
-    quotes.sort_by(|a, b| a.device.cmp(&b.device));
-    pack("prices", &quotes)?;
+    for name in ["prices", "rents"] {
+        let mut quotes: Vec<catalog::Quote> = read(name)?;
+        quotes.sort_by(|a, b| a.device.cmp(&b.device));
+        pack(name, &quotes)?;
+    }
     pack("overheads", &read::<overheads::Overheads>("overheads")?)?;
     pack("constants", &read::<constants::Constants>("constants")?)
 }

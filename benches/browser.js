@@ -110,14 +110,14 @@ async function editing(name, query, control = FIELD) {
 }
 
 /** The search follows a choice at once, so this is from the choice to its rows in the page. */
-async function searching(name, query) {
+async function searching(name, query, chips = ["Coding agent", "Chat"]) {
   const { page } = await open(query);
   await page.locator("#matches").waitFor();
-  const times = await page.evaluate(async () => {
+  const times = await page.evaluate(async (chips) => {
     const times = [];
     for (let round = 0; round < 21; round += 1) {
       await new Promise((done) => setTimeout(done, 200));
-      const chip = [...document.querySelectorAll(".chip")].find((it) => it.textContent === (round % 2 ? "Chat" : "Coding agent"));
+      const chip = [...document.querySelectorAll(".chip")].find((it) => it.textContent === chips[round % 2]);
       const redrawn = new Promise((done) => new MutationObserver(done).observe(document.querySelector("#matches"), { subtree: true, characterData: true, childList: true }));
       const start = performance.now();
       chip.click();
@@ -125,7 +125,7 @@ async function searching(name, query) {
       times.push(performance.now() - start);
     }
     return times;
-  });
+  }, chips);
   report(`A search of all ${name}, full-speed CPU`, median(times), "ms");
   await page.close();
 }
@@ -158,6 +158,7 @@ await editing("  with 1,000 turns", `${LINK}&turns=1000`);
 await editing("  with four setups", RACE);
 await searching("machines", "view=find&model=gpt-oss-120b&budget=5000");
 await searching("models", "view=models&ram=64");
+await searching("plans", "view=serve&model=gpt-oss-120b&rate=50", ["SGLang", "vLLM"]);
 await memory();
 await browser.close();
 server.close();

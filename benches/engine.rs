@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use tokenpace::advise::find;
 use tokenpace::advise::job::Conversation;
+use tokenpace::answer::serving::Planning;
 use tokenpace::catalog::{Catalog, Device};
 use tokenpace::estimate::{Estimate, Room};
 use tokenpace::scenario::{Problem, Reading};
@@ -34,6 +35,8 @@ fn main() -> Result<(), Problem> {
         let models: &'static [_] = vec![Catalog::bundled().models.clone(); times].concat().leak();
         report(&format!("A search of {} models", models.len()), || find::models(&settings, models));
     }
+    let operator = Reading::of("view=serve&model=gpt-oss-120b").scenario.first;
+    report("A search for a plan", || Planning::of(&operator).finding());
     Ok(())
 }
 

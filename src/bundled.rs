@@ -89,6 +89,12 @@ impl Quote {
         static QUOTES: OnceLock<Vec<Quote>> = OnceLock::new();
         QUOTES.get_or_init(|| unpacked!("prices"))
     }
+
+    /// The same, for one GPU and one hour.
+    pub fn rents() -> &'static [Self] {
+        static QUOTES: OnceLock<Vec<Quote>> = OnceLock::new();
+        QUOTES.get_or_init(|| unpacked!("rents"))
+    }
 }
 
 impl Constants {

@@ -77,6 +77,11 @@ pub fn dollars(usd: f64) -> String {
     format!("${}", grouped(usd, 0))
 }
 
+/// Dollars to the cent, or to two figures under a dollar: $9.18 or $0.041.
+pub fn cents(usd: f64) -> String {
+    format!("${}", if usd >= 1.0 { grouped(usd, 2) } else { rough(usd) })
+}
+
 pub fn percent(share: f64) -> String {
     grouped(share * 100.0, 0) + "%"
 }

@@ -3,7 +3,7 @@
 use super::prices::Price;
 use super::{Outcome, Row, Table};
 use crate::estimate::Estimate;
-use crate::print::{count, duration, grouped, rough};
+use crate::print::{cents, count, duration, rough};
 use crate::scenario::{Key, Settings};
 use crate::setup::{Setup, Work};
 use crate::table::Cell;
@@ -68,7 +68,7 @@ pub(crate) fn requests(work: &Work) -> f64 {
 }
 
 /// An API is sent the whole chat at every turn, and bills what it has cached too.
-fn api_usd_per_request(settings: &Settings, work: &Work) -> Option<f64> {
+pub(super) fn api_usd_per_request(settings: &Settings, work: &Work) -> Option<f64> {
     let (input, output) = (settings.number(Key::ApiInput)?, settings.number(Key::ApiOutput)?);
     let cached = settings.number(Key::ApiCached).unwrap_or(input);
     // A chat grows evenly, so its middle turn is its mean one.
@@ -163,9 +163,8 @@ pub(crate) fn side_by_side(setups: Vec<(String, (&Settings, &Outcome))>) -> Tabl
     Table::new("Cost side by side", &columns, lines.iter().map(row).collect())
 }
 
-fn dollars(usd: f64) -> Cell {
-    let shown = if usd >= 1.0 { grouped(usd, 2) } else { rough(usd) };
-    Cell::number(usd, "$", format!("${shown}"))
+pub(crate) fn dollars(usd: f64) -> Cell {
+    Cell::number(usd, "$", cents(usd))
 }
 
 fn payback(cost: &Cost, outcome: &Outcome) -> Option<Cell> {

@@ -15,6 +15,7 @@ mod obstacle;
 mod outcome;
 pub mod presets;
 pub mod prices;
+pub mod serve;
 pub mod spill;
 
 pub use obstacle::{Obstacle, obstacle};

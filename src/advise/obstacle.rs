@@ -23,7 +23,12 @@ pub enum Obstacle {
 }
 
 pub fn obstacle(setup: &Setup) -> Option<Obstacle> {
-    setup.refusal().map(Obstacle::Runtime).or_else(|| outgrown(setup)).or_else(|| overload(setup))
+    at_any_rate(setup).or_else(|| overload(setup))
+}
+
+/// What stops it however seldom requests come.
+pub(super) fn at_any_rate(setup: &Setup) -> Option<Obstacle> {
+    setup.refusal().map(Obstacle::Runtime).or_else(|| outgrown(setup))
 }
 
 fn overload(setup: &Setup) -> Option<Obstacle> {

@@ -1,12 +1,12 @@
-//! What a machine costs to buy: the user's own price, or the one that was last seen.
+//! What a machine costs to buy or to rent: the user's own price, or the one that was last seen.
 
 use std::sync::OnceLock;
 
 use super::{Row, Table};
 use crate::catalog::{Device, Quote, QuoteKind};
-use crate::print::{count, counted, dollars};
+use crate::print::{cents, count, counted, dollars};
 use crate::ranking::ranked;
-use crate::scenario::{Changes, Key, OwnPrice, Settings, Value};
+use crate::scenario::{Changes, Hosts, Key, OwnPrice, Settings, Value, View};
 use crate::setup::{Card, Machine, Setup};
 use crate::table::Cell;
 use crate::units::GIB;
@@ -33,6 +33,14 @@ pub(crate) struct Price {
 pub struct Product {
     device: &'static Device,
     memory_gb: f64,
+    terms: Terms,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Terms {
+    Sale,
+    /// By the hour.
+    Rent(Hosts),
 }
 
 impl Price {
@@ -89,11 +97,40 @@ impl Price {
 impl Product {
     /// What the machine of a search's row is made of.
     pub fn of_row(settings: &Settings, row: &Changes) -> Option<Self> {
-        Self::of_card(Setup::new(&settings.changed(row)).ok()?.machine?.only_card()?)
+        let product =
+            Self::of_card(Setup::new(&settings.changed(row)).ok()?.machine?.only_card()?)?;
+        Some(if settings.view() == View::Serve { product.rented(settings) } else { product })
     }
 
     pub(super) fn new(device: &'static Device, memory_gb: f64) -> Self {
-        Self { device, memory_gb }
+        Self { device, memory_gb, terms: Terms::Sale }
+    }
+
+    pub(super) fn rented(self, settings: &Settings) -> Self {
+        Self { terms: Terms::Rent(settings.chosen().unwrap_or(Hosts::Clouds)), ..self }
+    }
+
+    /// What the user's own price is for.
+    pub fn label(self) -> &'static str {
+        match self.terms {
+            Terms::Sale => "Your price for one, in dollars",
+            Terms::Rent(_) => "Your price for one GPU and one hour, in dollars",
+        }
+    }
+
+    /// Which of its quotes stands in for the user's price.
+    pub fn rule(self) -> &'static str {
+        match self.terms {
+            _ if self.seen().next().is_none() => "No price is known for it.",
+            _ if self.listed().is_none() => "No cloud’s price is known for it, only these.",
+            Terms::Sale => {
+                "Without yours, the marked one is used: the middle of the latest month’s."
+            }
+            Terms::Rent(Hosts::Clouds) => {
+                "Without yours, the marked one is used: the middle cloud’s."
+            }
+            Terms::Rent(Hosts::Cheapest) => "Without yours, the marked one is used: the lowest.",
+        }
     }
 
     fn of_card(card: &Card) -> Option<Self> {
@@ -108,26 +145,27 @@ impl Product {
 
     /// The price that the user has set. Of two, the later counts.
     pub fn own_price(self, settings: &Settings) -> Option<f64> {
-        OwnPrice::all(settings).iter().rfind(|own| self.is(own)).map(|own| own.usd)
+        OwnPrice::all(settings, self.key()).iter().rfind(|own| self.is(own)).map(|own| own.usd)
     }
 
     /// Sets the user's price or, with `None`, goes back to the listed one.
     pub fn pricing(self, settings: &Settings, usd: Option<f64>) -> Changes {
-        let Self { device, memory_gb } = self;
-        let others = OwnPrice::all(settings).into_iter().filter(|own| !self.is(own));
+        let Self { device, memory_gb, .. } = self;
+        let others = OwnPrice::all(settings, self.key()).into_iter().filter(|own| !self.is(own));
         let all = others.chain(usd.map(|usd| OwnPrice { device, memory_gb, usd }));
         let list = all.map(|own| own.to_string()).collect::<Vec<_>>().join(",");
-        Changes::default().and_maybe(Key::Prices, (!list.is_empty()).then_some(Value::Text(list)))
+        Changes::default().and_maybe(self.key(), (!list.is_empty()).then_some(Value::Text(list)))
     }
 
     /// Every price that was seen, with the one that is used marked.
     pub fn quotes(self) -> Table {
         let listed = self.listed();
+        let shown = if self.terms == Terms::Sale { dollars } else { cents };
         let row = |quote: &'static Quote| {
             let address = quote.source.split(' ').find(|word| word.starts_with("https://"));
             let host = address.and_then(|address| address.split('/').nth(2));
             let cells = vec![
-                Cell::number(quote.usd, "$", dollars(quote.usd)),
+                Cell::number(quote.usd, "$", shown(quote.usd)),
                 quote.what.as_str().into(),
                 quote.kind.id().into(),
                 quote.date.as_str().into(),
@@ -145,23 +183,33 @@ impl Product {
         self.price(settings).is_some_and(|(_, quote)| quote.is_none_or(is_current))
     }
 
-    fn price(self, settings: &Settings) -> Option<(f64, Option<&'static Quote>)> {
+    pub(super) fn price(self, settings: &Settings) -> Option<(f64, Option<&'static Quote>)> {
         let listed = || self.listed().map(|quote| (quote.usd, Some(quote)));
         self.own_price(settings).map(|usd| (usd, None)).or_else(listed)
     }
 
-    /// The middle one of the latest month's quotes, since single listings stray far both ways.
+    fn key(self) -> Key {
+        if self.terms == Terms::Sale { Key::Prices } else { Key::Rents }
+    }
+
+    /// The middle one of those that count, since single listings stray far both ways. Rents count
+    /// only beside their like, or a GPU would win for being on a marketplace.
     fn listed(self) -> Option<&'static Quote> {
         let rank = |quote: &Quote| (quote.kind == QuoteKind::Street, quote.months());
         let best = self.seen().map(rank).max()?;
-        let latest = self.seen().filter(|quote| rank(quote) == best);
-        let by_price = ranked(latest.map(|quote| (quote.usd, quote)).collect());
-        Some(by_price[(by_price.len() - 1) / 2])
+        let counted = self.seen().filter(|quote| match self.terms {
+            Terms::Sale => rank(quote) == best,
+            Terms::Rent(hosts) => hosts == Hosts::Cheapest || quote.kind == QuoteKind::Cloud,
+        });
+        let by_price = ranked(counted.map(|quote| (quote.usd, quote)).collect());
+        let middle = by_price.len().checked_sub(1)? / 2;
+        Some(by_price[if self.terms == Terms::Rent(Hosts::Cheapest) { 0 } else { middle }])
     }
 
     /// The quotes are in the order of their devices' ids, so a search need not read them all.
     fn seen(self) -> impl Iterator<Item = &'static Quote> {
-        let (all, id) = (Quote::bundled(), &self.device.id);
+        let all = if self.terms == Terms::Sale { Quote::bundled() } else { Quote::rents() };
+        let id = &self.device.id;
         let onwards = all[all.partition_point(|quote| quote.device < *id)..].iter();
         let of_device = onwards.take_while(move |quote| quote.device == *id);
         of_device.filter(move |quote| quote.memory_gb == self.memory_gb)
@@ -172,7 +220,7 @@ impl Product {
     }
 
     fn is(self, own: &OwnPrice) -> bool {
-        self == Self::new(own.device, own.memory_gb)
+        (self.device, self.memory_gb) == (own.device, own.memory_gb)
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::SetupAnswer;
 use crate::advise::find::{self, USUAL_MIN_DECODE};
+use crate::advise::serve;
 use crate::estimate;
 use crate::print::{count, precise};
-use crate::scenario::{Key, Scope, Settings, Value};
+use crate::scenario::{Key, Scope, Settings, Value, View};
 use crate::setup::{Machine, Setup};
 
 impl SetupAnswer {
@@ -42,6 +43,7 @@ impl SetupAnswer {
             }
             (Key::Model, _) => Some(setup.model.as_ref()?.name.clone()),
             (_, Some(value)) => Some(value.title()),
+            (Key::Only, None) => Some("Any GPU".into()),
             (Key::Device, None) if setup.machine.is_some() => Some("Your own machine".into()),
             (Key::Device, None) => Some("Known speeds".into()),
             _ => None,
@@ -84,6 +86,9 @@ fn in_force(settings: &Settings, setup: &Setup, key: Key) -> Option<Value> {
         }
         Key::MinDecode => Some(USUAL_MIN_DECODE.into()),
         Key::Sort => Some(find::order(settings).into()),
+        _ if settings.view() == View::Serve => {
+            serve::usual(settings, key).or_else(|| setup.value(key))
+        }
         _ => setup.value(key),
     })
 }

@@ -15,6 +15,7 @@ mod one_setup;
 mod origins;
 mod output;
 pub mod stops;
+pub mod serving;
 mod teaching;
 pub mod timeline;
 pub(crate) mod verdict;
@@ -34,6 +35,7 @@ use crate::estimate::Estimate;
 use crate::scenario::{Choice, Embed, Key, Problem, Scenario, Settings, View};
 use crate::setup::Setup;
 use finding::Finding;
+use serving::Planning;
 use words::Verdict;
 
 #[derive(Clone, Debug)]
@@ -114,7 +116,10 @@ impl Answer {
         let mut tables = Vec::new();
         tables.extend(self.comparison().map(|all| all.table()));
         tables.extend(first.turns());
-        tables.extend(first.cost().map(|_| first.cost_table()));
+        // A plan has costs of its own, and the calculator's machine is beside the point.
+        if settings.view() != View::Serve {
+            tables.extend(first.cost().map(|_| first.cost_table()));
+        }
         if settings.has(Key::Bandwidths) || settings.chosen() == Some(Embed::Table) {
             tables.push(first.bandwidths());
         }
@@ -134,18 +139,26 @@ impl Answer {
             View::Find => find::Market::new(settings, &catalog.devices).tables(),
             View::Models => find::models(settings, &catalog.models).tables(),
             View::Quants => vec![self.first().quants()],
+            View::Serve => Planning::of(settings).tables(),
             _ => Vec::new(),
         }
     }
 
-    /// What the open search for models or for hardware recommends.
+    /// What the open search for models, for hardware or for a plan recommends.
     pub fn finding(&self) -> Option<Finding> {
         let settings = self.first().settings();
         match settings.view() {
             View::Find => Some(Finding::of_hardware(settings)),
             View::Models => Some(Finding::of_models(settings)),
+            View::Serve => Some(Planning::of(settings).finding()),
             _ => None,
         }
+    }
+
+    /// The plans for serving the model, where that view is open.
+    pub fn planning(&self) -> Option<Planning> {
+        let settings = self.first().settings();
+        (settings.view() == View::Serve).then(|| Planning::of(settings))
     }
 
     /// Each setup's price and running cost, a row each.

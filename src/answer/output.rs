@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::finding::{Finding, Offer, Pick};
 use super::json::Figures;
+use super::serving::json::Serving;
 use super::{Answer, SetupAnswer, words};
 use crate::advise::cost::Cost;
 use crate::advise::job::Jobs;
@@ -23,6 +24,7 @@ struct Whole {
     others: Vec<Asked>,
     comparison: Option<Comparison>,
     recommendation: Option<Recommendation>,
+    serving: Option<Serving>,
     tables: Vec<Table>,
     lesson: Lesson,
     working: Vec<Step>,
@@ -109,6 +111,7 @@ impl Answer {
                 flip_prompt: all.flip().map(|flip| flip.prompt),
             }),
             recommendation: self.finding().map(Recommendation::new),
+            serving: self.planning().map(|planning| planning.json()),
             tables: self.tables(),
             lesson: self.first().lesson(),
             working: self.first().working(),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A line of `data/prices.json`.
+/// A line of `data/prices.json` or `data/rents.json`.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -10,7 +10,7 @@ pub struct Quote {
     /// The id of a device.
     pub device: String,
     pub memory_gb: f64,
-    /// What the money buys and then, after a comma, on what terms: "card, used".
+    /// What the money buys and then, after a comma, on what terms: "card, used". Of a rent, its host.
     pub what: String,
     pub usd: f64,
     pub kind: QuoteKind,
@@ -27,6 +27,10 @@ pub enum QuoteKind {
     Launch,
     /// What sellers asked on that date.
     Street,
+    /// A cloud's list price, for one GPU and one hour.
+    Cloud,
+    /// The same from a marketplace's cheapest host or tier.
+    Marketplace,
 }
 
 impl Quote {
@@ -50,6 +54,8 @@ impl QuoteKind {
         match self {
             Self::Launch => "launch",
             Self::Street => "street",
+            Self::Cloud => "cloud",
+            Self::Marketplace => "marketplace",
         }
     }
 }

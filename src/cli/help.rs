@@ -9,6 +9,7 @@ pub const EXAMPLES: &str = "Examples:
   tokenpace model=llama-3.1-8b device=rtx-4090 prompt=32k
   tokenpace model=qwen3-32b device=rtx-3090 b.device='strix halo'
   tokenpace view=find model=gpt-oss-120b mindecode=30
+  tokenpace view=serve model=llama-3.3-70b rate=5 maxttft=2
   tokenpace --json --model-file config.json context=32k
   tokenpace log timings.txt device=rtx-3090";
 

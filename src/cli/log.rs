@@ -8,6 +8,8 @@ use tokenpace::advise::named;
 use tokenpace::import::Run;
 use tokenpace::scenario::{Key, Scenario, Settings};
 
+use crate::text::aligned;
+
 #[derive(Serialize)]
 pub struct Report {
     runs: Vec<Entry>,
@@ -63,6 +65,7 @@ impl Display for Entry {
         };
         writeln!(out, "  {} {}", judgement.verdict, judgement.reason)?;
         writeln!(out, "  {}", judgement.basis)?;
+        judgement.plan.iter().try_for_each(|plan| write!(out, "{}", aligned(&plan.table)))?;
         judgement.findings.iter().try_for_each(|finding| writeln!(out, "  {}", finding.text))?;
         for (rank, cause) in (1..).zip(&judgement.causes) {
             writeln!(out, "    {rank}. {}", cause.text)?;

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use tokenpace::answer::Answer;
+use tokenpace::answer::serving::Planning;
 use tokenpace::scenario::{Changes, Reading, Scenario};
 
 use text::Tables;
@@ -169,6 +170,7 @@ impl Options {
         let is_asked = !asked.query.is_empty() || asked.model_file.is_some();
         let Question { scenario, notices } = asked.read(None, &asked.model()?)?;
         notices.iter().for_each(complain);
+        let scenario = Planning::recommended(&scenario)?;
         let report = log::Report::new(files::runs(file)?, is_asked.then_some(&scenario));
         Ok(if self.json { serde_json::to_string(&report)? } else { report.to_string() })
     }

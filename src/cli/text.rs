@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use clap::ValueEnum;
 use tokenpace::advise::Table;
 use tokenpace::answer::finding::Finding;
+use tokenpace::answer::serving::Planning;
 use tokenpace::answer::{Answer, SetupAnswer, words};
 use tokenpace::estimate::{Memory, Phase, Room, Service, Step};
 use tokenpace::print::{count, duration};
@@ -48,6 +49,7 @@ impl Display for Page<'_> {
             Some(finding) => write_finding(out, finding)?,
             None => answer.setups().iter().try_for_each(|setup| write_setup(out, setup))?,
         }
+        answer.planning().iter().try_for_each(|planning| write_plan(out, planning))?;
         for table in &tables {
             writeln!(out, "{}\n{}", table.title, aligned(table))?;
         }
@@ -80,6 +82,20 @@ fn write_finding(out: &mut Formatter, finding: &Finding) -> fmt::Result {
         .iter()
         .chain(&finding.notes)
         .try_for_each(|note| writeln!(out, "Note: {note}"))?;
+    writeln!(out)
+}
+
+fn write_plan(out: &mut Formatter, planning: &Planning) -> fmt::Result {
+    let Some(commands) = planning.commands() else { return Ok(()) };
+    for (title, command) in
+        [("Start the server", commands.launch), ("Put it under the load", commands.benchmark)]
+    {
+        writeln!(out, "{title}\n    {}", command.replace('\n', "\n    "))?;
+    }
+    writeln!(out, "To judge its report against this plan, put `log REPORT` before these keys.\n")?;
+    writeln!(out, "How sure is this?")?;
+    planning.sureness().iter().try_for_each(|line| writeln!(out, "  {line}"))?;
+    planning.costs().iter().try_for_each(|costs| writeln!(out, "\n{}", costs.verdict))?;
     writeln!(out)
 }
 
@@ -169,7 +185,7 @@ fn write_step(out: &mut Formatter, step: &Step, indent: &str) -> fmt::Result {
     writeln!(out, "{indent}{name} = {formula}\n{indent}  = {numbers} = {result}")
 }
 
-fn aligned(table: &Table) -> String {
+pub fn aligned(table: &Table) -> String {
     let width = |column: usize| {
         let cells =
             table.rows.iter().map(|row| row.cells[column].as_str()).chain([table.columns[column]]);

@@ -5,7 +5,7 @@ mod run;
 
 pub use records::{Accuracy, Credit, Measure, Measurement, Score, Scores, ServingScore};
 pub(crate) use run::measured;
-pub use run::{Run, Timing};
+pub use run::{Run, Stream, Timing};
 
 use crate::estimate::{Constants, Estimate, Service};
 use crate::scenario::{Problem, Reading};

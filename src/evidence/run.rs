@@ -37,8 +37,26 @@ pub struct Run {
     pub cached: Option<bool>,
     /// Whether speculative decoding was on.
     pub speculation: Option<bool>,
+    /// What a serving benchmark says of its load and its latencies.
+    pub stream: Option<Stream>,
     /// Sentences for the user about what may mislead in these figures.
     pub notes: Vec<String>,
+}
+
+/// A benchmark's stream of requests, as its client saw it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Stream {
+    /// The requests a second that were sent, and the most that were let in flight.
+    pub rate: Option<f64>,
+    pub most_chats: Option<f64>,
+    pub requests: Option<f64>,
+    /// The requests that were finished in a second.
+    pub served_rate: Option<f64>,
+    pub ttft_s: Option<f64>,
+    pub ttft_p99_s: Option<f64>,
+    pub tpot_s: Option<f64>,
+    pub tpot_p99_s: Option<f64>,
 }
 
 /// What a run's speeds are speeds of, which decides what they are compared with.

@@ -17,8 +17,9 @@ pub struct OwnPrice {
 }
 
 impl OwnPrice {
-    pub fn all(settings: &Settings) -> Vec<Self> {
-        settings.text(Key::Prices).and_then(|text| Self::list(text).ok()).unwrap_or_default()
+    /// Those under `prices` or under `rents`.
+    pub fn all(settings: &Settings, key: Key) -> Vec<Self> {
+        settings.text(key).and_then(|text| Self::list(text).ok()).unwrap_or_default()
     }
 
     pub(super) fn list(text: &str) -> Result<Vec<Self>, String> {

@@ -116,6 +116,7 @@ on_demand! {
     finder: framed_models = views::framed_models, by load_framed_models;
     finder: framed_hardware = views::framed_hardware, by load_framed_hardware;
     whole: framed_calculator = parts::calculator, by load_framed_calculator;
+    serve: serve = views::serve, by load_serve;
     extras: sharing = share::content, by load_sharing;
     sources: sources = form::sources, by load_sources;
     sources: command = answer::command, by load_command;

@@ -11,7 +11,7 @@ use crate::widgets::{
 };
 use crate::{address, answer, browser, form, lazy, share};
 
-const TABS: [View; 4] = [View::Calculator, View::Models, View::Find, View::Guide];
+const TABS: [View; 5] = [View::Calculator, View::Models, View::Find, View::Serve, View::Guide];
 
 pub fn page() -> Part {
     let app = app();
@@ -29,6 +29,7 @@ pub fn page() -> Part {
         when(is(&[View::Calculator, View::Quants]), with_form),
         when(is(&[View::Models]), lazy::models),
         when(is(&[View::Find]), lazy::hardware),
+        when(is(&[View::Serve]), lazy::serve),
         when(is(&[View::Check]), lazy::check),
         when(is(&[View::Accuracy]), lazy::accuracy),
         when(is(&[View::Guide]), lazy::guide),

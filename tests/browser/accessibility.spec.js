@@ -16,6 +16,8 @@ const VIEWS = {
   find: ["view=find&budget=2000", (page) => page.locator("#value canvas").waitFor()],
   price: ["view=find", (page) => press(page, "Set price")],
   models: ["view=models&device=rtx-4060-ti", (page) => press(page, "Detect my machine")],
+  serve: ["view=serve&apiin=1&apiout=4", (page) => page.locator("#throughput svg").first().waitFor()],
+  commands: ["view=serve&batch=50", (page) => press(page, "Commands")],
   quants: ["view=quants"],
   "empty check": ["view=check", (page) => page.locator("#own-run").waitFor()],
   check: ["view=check", (page) => page.locator("#own-run").fill("llama 3.1 8b on a 3060: pp512 700, tg128 20")],

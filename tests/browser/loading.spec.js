@@ -121,6 +121,8 @@ test("Firefox answers, follows an edit, draws and loads a part on demand", async
     await expect.poll(read(".plot", hues)).toContain("rgb(29, 95, 203)");
     await page.click("nav a:nth-of-type(3)");
     await expect.poll(read("#matches", (section) => section.textContent)).toContain("tok/s");
+    await page.click("nav a:nth-of-type(4)");
+    await expect.poll(read("#latency svg", (chart) => chart.textContent)).toContain("knee");
   } finally {
     await browser.close();
   }

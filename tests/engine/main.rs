@@ -19,6 +19,7 @@ mod memory;
 mod names;
 mod obstacles;
 mod pickers;
+mod planning;
 mod properties;
 mod released;
 mod runtimes;

@@ -1,5 +1,6 @@
 //! The command that runs a setup. It holds none of the user's own text, so it is safe to paste.
 
+mod benchmark;
 mod llama_cpp;
 mod mlx;
 mod servers;
@@ -12,6 +13,7 @@ use super::spill::{KEPT_FREE, least_context, needed_context};
 use crate::catalog::{Engine, Launcher};
 use crate::estimate::{Estimate, Room, placement};
 use crate::setup::{Machine, Model, Setup, Software, Work};
+pub use benchmark::benchmark;
 
 /// The context that a command asks for where memory allows: enough for a long chat.
 const ROOMY_CONTEXT: f64 = 32_768.0;

@@ -3,6 +3,7 @@
 mod causes;
 mod finding;
 mod particulars;
+mod plan;
 mod wording;
 
 use serde::Serialize;
@@ -17,6 +18,7 @@ pub use causes::{Cause, Suspect};
 use finding::Phase;
 pub use finding::{Finding, Standing};
 pub use particulars::{lengths, particulars};
+pub use plan::Against;
 
 const IDLE: &str = "This is an average over an interval in which the server was partly idle, or \
     was also busy with prefill. Paste lines from the middle of a long reply, or a benchmark.";
@@ -30,6 +32,8 @@ pub struct Judgement {
     pub basis: String,
     /// Decode, then prefill. A phase that cannot be judged has a warning instead.
     pub findings: Vec<Finding>,
+    /// Where the run is a benchmark of a server under the settings' load.
+    pub plan: Option<Against>,
     /// Of a run that is not normal, the likeliest first.
     pub causes: Vec<Cause>,
     pub warnings: Vec<String>,
@@ -46,7 +50,12 @@ pub struct Judgement {
 pub fn judge(settings: &Settings, run: &Run) -> Option<Judgement> {
     let unadjusted = [Key::TuneDecode, Key::TunePrefill, Key::Decode, Key::Prefill];
     Setup::new(settings).ok()?.hardware()?;
-    let settings = settings.only(|key| !unadjusted.contains(&key)).changed(&lengths(run));
+    let mut settings = settings.only(|key| !unadjusted.contains(&key));
+    let plan = Against::of(&settings, run);
+    settings = settings.changed(&lengths(run));
+    if let Some(plan) = &plan {
+        settings = settings.changed(&plan.part).changed(&plan.lengths);
+    }
     let asked = Outcome::of(with_room(Setup::new(&settings).ok()?));
     let actual = asked.clone().actual();
 
@@ -75,9 +84,12 @@ pub fn judge(settings: &Settings, run: &Run) -> Option<Judgement> {
         None => gaps.first().map_or("It has no speed.", String::as_str).into(),
     };
     let remarks = named::stand_ins(run, &actual.setup).into_iter().chain(obstacle(&actual));
+    let on_the_plan = plan.as_ref().and_then(|plan| plan.verdict.clone());
+    let (verdict, reason) = on_the_plan.unwrap_or((verdict(&findings), reason));
     Some(Judgement {
-        verdict: verdict(&findings),
+        verdict,
         reason,
+        plan,
         basis: format!("Judged as {}", actual.setup.describe_work()),
         findings,
         causes,

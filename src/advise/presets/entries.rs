@@ -3,6 +3,7 @@
 use super::choosing::Chooser;
 use super::own::{from_its_size, from_the_hub, own_machine, own_model, with_own};
 use crate::advise::fixes::choosing_quant;
+use crate::advise::serve::is_for_servers;
 use crate::catalog::{self, Catalog, Device, Model, Preset, Quant};
 use crate::estimate::Memory;
 use crate::names::order::{self, Listed, POPULAR};
@@ -138,6 +139,37 @@ pub fn machines(text: &str, chooser: &Chooser, choose: &dyn Fn(Value) -> Changes
         Some(Entry { changes: entry.changes.clone().then(&brought), ..entry })
     });
     first.into_iter().chain(others).collect()
+}
+
+/// The GPUs that a plan can be held to. One that is named outright need not be usual in servers.
+pub fn of_gpus(text: &str, settings: &Settings) -> Vec<Entry> {
+    let chosen = settings.get(Key::Only);
+    let any = Entry {
+        name: "Any GPU".into(),
+        detail: "commas list several".into(),
+        changes: Changes::default().without(Key::Only),
+        is_chosen: chosen.is_none(),
+        ..Entry::default()
+    };
+    let entry = |(group, value): (&'static str, Value)| Entry {
+        name: value.title(),
+        detail: match &value {
+            Value::Devices(devices) if devices.len() == 1 => figures(devices[0], None),
+            _ => String::new(),
+        },
+        is_chosen: chosen == Some(&value),
+        changes: Changes::of(Key::Only, value),
+        group,
+        ..Entry::default()
+    };
+    let named = Named::read(Key::Only, text.trim()).ok().map(|named| named.value);
+    let all = listed(text, &Catalog::named().devices, order::devices(), names::devices_like, None);
+    let usual = all.into_iter().filter(|(_, device)| is_for_servers(device));
+    let usual = usual.map(|(group, device)| (group, Value::from(device)));
+    let others = usual.filter(|(_, value)| Some(value) != named.as_ref());
+    let gpus = named.clone().map(|value| (NAMED, value)).into_iter().chain(others).map(entry);
+    let offers_any = "any gpu".starts_with(&text.trim().to_ascii_lowercase());
+    offers_any.then_some(any).into_iter().chain(gpus).collect()
 }
 
 fn figures(device: &Device, vram: Option<f64>) -> String {

@@ -24,6 +24,7 @@ pub fn entries(key: Key, text: &str, settings: &Settings) -> Vec<Entry> {
     match key {
         Key::Model | Key::DraftModel => entries::of_models(key, text, &chooser),
         Key::Device => entries::of_machines(text, &chooser),
+        Key::Only => entries::of_gpus(text, settings),
         _ => entries::of_quants(text, &chooser),
     }
 }

@@ -73,7 +73,7 @@ impl Finding {
 }
 
 impl Figure {
-    fn new(field: &'static str, label: &'static str, cell: Cell) -> Self {
+    pub(super) fn new(field: &'static str, label: &'static str, cell: Cell) -> Self {
         let quantity = cell.quantity();
         let unit = match quantity {
             Some(Quantity { unit: unit @ ("tok/s" | "tokens"), .. }) => unit,
@@ -119,7 +119,7 @@ impl Serialize for Pick {
 }
 
 /// Says which keys shape a search unseen: those that the rows keep, but for the `shown` ones.
-fn also_in_force(settings: &Settings, row: &Changes, shown: &[Key]) -> Option<String> {
+pub(super) fn also_in_force(settings: &Settings, row: &Changes, shown: &[Key]) -> Option<String> {
     let kept = settings.changed(row);
     let is_unseen = |key: Key| {
         matches!(key.scope(), Scope::Model | Scope::Setup | Scope::Machine)

@@ -2,7 +2,7 @@
 
 use super::number;
 use super::record::{Record, labelled};
-use crate::evidence::Timing;
+use crate::evidence::{Stream, Timing};
 use crate::import::Run;
 
 const BACKEND: &str = "Backend:|backend";
@@ -16,13 +16,19 @@ const STEP: &str = "Accept length|Acceptance length|accept_length";
 const TTFT: &str = "Mean TTFT (ms)|mean_ttft_ms";
 /// Some reports have only the time between chunks, which is the same where each holds one token.
 const TPOT: &str = "Mean TPOT (ms)|mean_tpot_ms|Mean ITL (ms)|mean_itl_ms";
+const TTFT_P99: &str = "P99 TTFT (ms)|p99_ttft_ms";
+const TPOT_P99: &str = "P99 TPOT (ms)|p99_tpot_ms";
+const RATE: &str = "Traffic request rate|Request rate configured (RPS)|request_rate";
+const SERVED: &str = "Request throughput (req/s)|request_throughput";
 
 /// The lines of both tools, in the order of their reports.
 #[rustfmt::skip]
-const LINES: [&str; 13] = [
-    "Backend:", "Max request concurrency", "Successful requests", "Maximum request concurrency",
-    "Total input tokens", "Total generated tokens:", "Output token throughput (tok/s)", "Concurrency:",
-    "Accept length", "Mean TTFT (ms)", "Mean TPOT (ms)", "Mean ITL (ms)", "Acceptance length",
+const LINES: [&str; 18] = [
+    "Backend:", "Traffic request rate", "Max request concurrency", "Successful requests",
+    "Maximum request concurrency", "Request rate configured (RPS)", "Total input tokens",
+    "Total generated tokens:", "Request throughput (req/s)", "Output token throughput (tok/s)",
+    "Concurrency:", "Accept length", "Mean TTFT (ms)", "P99 TTFT (ms)", "Mean TPOT (ms)",
+    "P99 TPOT (ms)", "Mean ITL (ms)", "Acceptance length",
 ];
 
 pub fn in_text(text: &str) -> Vec<Run> {
@@ -47,6 +53,16 @@ fn benchmark(report: &Record) -> Option<Run> {
         output_tokens: for_one_request(OUTPUT),
         chats: chats(report, throughput).map(|chats| chats.clamp(1.0, requests.unwrap_or(1e6))),
         timing: Timing::Serving,
+        stream: Some(Stream {
+            rate: report.rate(RATE),
+            most_chats: report.count(MOST_CHATS),
+            requests,
+            served_rate: report.rate(SERVED),
+            ttft_s: seconds(TTFT),
+            ttft_p99_s: seconds(TTFT_P99),
+            tpot_s: seconds(TPOT),
+            tpot_p99_s: seconds(TPOT_P99),
+        }),
         ..untimed(report)
     };
     run.set_step(report.rate(STEP));

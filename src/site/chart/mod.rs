@@ -2,6 +2,7 @@
 
 mod offers;
 mod plot;
+mod serving;
 mod surface;
 mod svg;
 
@@ -20,6 +21,7 @@ use crate::widgets::{
 };
 pub use offers::offers;
 use plot::{Axes, Ink, Plot};
+pub use serving::under_load;
 use surface::surface;
 
 /// More bands than this would hide each other.

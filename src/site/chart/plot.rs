@@ -101,7 +101,6 @@ impl Plot {
     }
 
     /// A dashed horizontal line, such as a target, labelled above its left end.
-    #[allow(dead_code, reason = "no chart has a target yet")]
     pub fn level(&self, y: f64, label: &str) {
         let y = self.place((1.0, y)).1;
         self.rule((LEFT, y), (self.width - RIGHT, y), Ink::Faint, 1);
@@ -115,17 +114,22 @@ impl Plot {
         self.text(label, (x.max(LEFT + 24.0), TOP - 9.0), "middle", Ink::Text);
     }
 
-    /// Dots, each with its label above it, moved apart where they would overlap.
-    pub fn labelled_dots(&self, unsorted: Vec<Dot>) {
+    /// Dots, each with its label.
+    pub fn labelled_dots(&self, dots: Vec<Dot>) {
+        for (point, _, ink) in &dots {
+            self.svg.circle(self.place(*point), 5.5, Ink::Paper, 1.0);
+            self.svg.circle(self.place(*point), 4.0, *ink, 1.0);
+        }
+        self.labels(dots);
+    }
+
+    /// A label above each point, moved apart where they would overlap.
+    pub fn labels(&self, unsorted: Vec<Dot>) {
         let mut dots: Vec<Dot> = Vec::new();
         for dot in unsorted {
             dots.insert(dots.partition_point(|higher| higher.0.1 >= dot.0.1), dot);
         }
         let mut free_from = TOP + 4.0;
-        for (point, _, ink) in &dots {
-            self.svg.circle(self.place(*point), 5.5, Ink::Paper, 1.0);
-            self.svg.circle(self.place(*point), 4.0, *ink, 1.0);
-        }
         for (point, label, ink) in &dots {
             let (x, y) = self.place(*point);
             let y = (y - 14.0).max(free_from);

@@ -35,8 +35,13 @@ pub fn field(place: &'static str, key: Key) -> Part {
             let choose = move |value| app.choose(&Changes::default().and_maybe(key, value));
             select(place, key, choices, Box::new(current), Rc::new(choose))
         }
-        _ => typed(app, place, key),
+        _ => typed(app, place, key, [key.field().label, key.field().hint]),
     }
+}
+
+/// A typed field, for a view in which its key goes by another name.
+pub fn reworded(key: Key, label: &'static str, hint: &'static str) -> Part {
+    typed(app(), "field", key, [label, hint])
 }
 
 /// Why the key has no effect, where another overrules it.
@@ -100,7 +105,7 @@ struct Look {
     replaced: Option<String>,
 }
 
-fn typed(app: App, place: &str, key: Key) -> Part {
+fn typed(app: App, place: &str, key: Key, [label, meaning]: [&'static str; 2]) -> Part {
     let (field, id) = (key.field(), format!("{place}-{}", key.name()));
     let look = Derived::new(move || app.with(|it| Look::new(app, key, it)));
     let press = move |event: KeyboardEvent| match event.key().as_str() {
@@ -135,7 +140,7 @@ fn typed(app: App, place: &str, key: Key) -> Part {
             on:blur=move |_| app.leave(key)
         />
     };
-    let hint = live(move || span("", look.get().echo.as_deref().unwrap_or(field.hint)));
+    let hint = live(move || span("", look.get().echo.as_deref().unwrap_or(meaning)));
     let note = live(move || match &*look.get() {
         Look { problem: Some(problem), .. } => span("bad", problem),
         Look { overruled: Some(why), .. } => span("muted", why),

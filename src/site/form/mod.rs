@@ -23,7 +23,7 @@ use crate::state::{App, app, has_machine};
 use crate::widgets::{
     IntoPart, Part, button, chip, group, nothing, section, several, showing, span, when,
 };
-pub use field::{field, fields, fields_at, select};
+pub use field::{field, fields, fields_at, reworded, select};
 pub use intake::Intake;
 pub use own_model::own_model;
 pub use picker::link_choices;

@@ -4,8 +4,10 @@ mod accuracy;
 mod article;
 mod check;
 mod find;
+mod serve;
 
 pub use accuracy::{accuracy, nearby_runs};
 pub use article::{guide, method};
 pub use check::{check, pasted};
 pub use find::{framed_hardware, framed_models, hardware, models, quants};
+pub use serve::serve;

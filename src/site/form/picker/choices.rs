@@ -43,8 +43,8 @@ pub fn read(names: Names, key: Key, text: String) {
     let app = app();
     app.cancel(key);
     if text.trim().is_empty() {
-        // A setup always has a model and a machine, but a draft model can go.
-        if key == Key::DraftModel {
+        // A setup always has a model and a machine, but the other presets can go.
+        if matches!(key, Key::DraftModel | Key::Only) {
             app.choose(&Changes::default().without(key));
         }
         return;

@@ -62,7 +62,8 @@ pub struct Judged {
 impl Judged {
     /// Whether its verdict waits on a model or a machine.
     pub fn asks(&self) -> bool {
-        !self.unchosen.is_empty() && !self.judgement.findings.is_empty()
+        let Judgement { findings, plan, .. } = &self.judgement;
+        !self.unchosen.is_empty() && !findings.is_empty() && plan.is_none()
     }
 }
 

@@ -11,6 +11,7 @@ use super::state::{Case, Judged, pasted};
 use crate::state::app;
 use crate::widgets::{
     IntoPart, Part, button, fold, group, nothing, paragraph, paragraphs, section, several, span,
+    table,
 };
 
 const EXAMPLES: [&str; 3] = [
@@ -65,6 +66,10 @@ pub fn figures(case: &Case) -> Part {
                 || group("buttons", vec![button("", "It was this setup", || pasted().confirm())]);
             several(vec![
                 if judged.asks() { confirm() } else { nothing() },
+                judgement
+                    .plan
+                    .clone()
+                    .map_or_else(nothing, |it| table(&[], move || it.table.clone())),
                 group("findings", judgement.findings.iter().map(finding).collect()),
                 paragraphs("warning", &warnings),
             ])

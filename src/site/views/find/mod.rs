@@ -3,8 +3,8 @@
 mod hardware;
 mod machine;
 mod models;
-mod price;
-mod results;
+pub(super) mod price;
+pub(super) mod results;
 
 use leptos::prelude::*;
 use tokenpace::advise::find;
@@ -42,7 +42,11 @@ pub fn quants() -> Part {
 }
 
 /// A search's page: its few inputs, then more of them in a fold, and what it finds.
-fn page(inputs: Vec<Part>, (title, more): (&'static str, Vec<Part>), found: Vec<Part>) -> Part {
+pub(super) fn page(
+    inputs: Vec<Part>,
+    (title, more): (&'static str, Vec<Part>),
+    found: Vec<Part>,
+) -> Part {
     let more = details(span("", title), several(more), RwSignal::new(!browser::is_narrow()));
     let panel = view! { <div id="inputs" class="panel">{several(inputs)}{group("folds", vec![more])}</div> };
     group("columns searching", vec![panel.into_part(), group("finder", found)])

@@ -52,8 +52,7 @@ fn editor(product: Product) -> Part {
         let _ = element().map(|dialog| dialog.show_modal());
         let _ = browser::element("own-price").map(|field| field.focus());
     });
-    let field =
-        text_box("own-price", "Your price for one, in dollars", "It travels in the link", text);
+    let field = text_box("own-price", product.label(), "It travels in the link", text);
     let form = view! {
         <form class="fields" on:submit=submit>
             {field}
@@ -62,17 +61,13 @@ fn editor(product: Product) -> Part {
         </form>
     };
     let quotes = product.quotes();
-    let seen = if quotes.rows.is_empty() {
-        paragraph("lead", "No price is known for it.")
-    } else {
-        let lead = "Without yours, the marked one is used: the middle of the latest month’s.";
-        several(vec![paragraph("lead", lead), table(&[], move || quotes.clone())])
-    };
+    let seen = if quotes.rows.is_empty() { nothing() } else { table(&[], move || quotes.clone()) };
     let title = view! { <h2 id="price-title">{format!("Price of {}", product.name())}</h2> };
     several(vec![
         group("title", vec![title.into_part(), button("", "Close", close)]),
         form.into_part(),
         status(live(move || paragraph("bad", &problem.get()))),
+        paragraph("lead", product.rule()),
         seen,
     ])
 }

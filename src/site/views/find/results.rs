@@ -1,4 +1,4 @@
-//! What the two searches have in common: the verdict, the picks, the lists, and the way back.
+//! What the searches have in common: the verdict, the picks, the lists, and the way back.
 
 use std::cell::RefCell;
 use std::sync::LazyLock;
@@ -32,7 +32,10 @@ thread_local! {
 }
 
 /// Runs the search again whenever its question has changed and typing has paused.
-pub fn search(view: View, find: fn(&Settings) -> Finding) -> Derived<Finding> {
+pub fn search<T: PartialEq + Send + Sync + 'static>(
+    view: View,
+    find: fn(&Settings) -> T,
+) -> Derived<T> {
     return_to_place();
     let asked = Derived::new(move || {
         let settled = app().settled();
@@ -52,12 +55,13 @@ fn return_to_place() {
     }
 }
 
-/// Goes to the calculator, whose answer is at the top.
-fn leave(go: impl FnOnce()) {
+/// Goes to another view, whose answer is at the top.
+pub fn leave(go: impl FnOnce()) {
     address::flush();
     LEFT_AT.set((address::query(), window().scroll_y().unwrap_or_default()));
+    let from = app().view();
     go();
-    if app().view() == View::Calculator {
+    if app().view() != from {
         window().scroll_to_with_x_and_y(0.0, 0.0);
     }
 }
