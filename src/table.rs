@@ -135,13 +135,9 @@ impl<C> Table<C> {
     }
 
     pub fn markdown(&self) -> String {
-        let line = |cells: &[&str]| {
-            let cells: Vec<String> = cells.iter().map(|cell| markdown_text(cell)).collect();
-            format!("| {} |\n", cells.join(" | "))
-        };
-        let mut lines = self.lines(line);
-        lines.insert(1, format!("|{}\n", " --- |".repeat(self.columns.len())));
-        lines.concat()
+        let mut lines = vec![self.columns.iter().map(|name| (*name).to_owned()).collect()];
+        lines.extend(self.rows.iter().map(|row| row.cells.clone()));
+        markdown_table(&lines)
     }
 
     /// Numbers are plain and unrounded. Their unit is in the heading or, where a column has
@@ -199,7 +195,22 @@ fn names(heading: &str, unit: &str) -> bool {
     unit.is_empty() || heading.split(' ').any(|word| word.eq_ignore_ascii_case(unit))
 }
 
-fn markdown_text(text: &str) -> String {
+/// The first line is the heading.
+pub(crate) fn markdown_table(lines: &[Vec<String>]) -> String {
+    let mut table = String::new();
+    for (place, cells) in lines.iter().enumerate() {
+        for cell in cells {
+            table = table + "| " + &markdown_text(cell) + " ";
+        }
+        table += "|\n";
+        if place == 0 {
+            table = table + "|" + &" --- |".repeat(cells.len()) + "\n";
+        }
+    }
+    table
+}
+
+pub(crate) fn markdown_text(text: &str) -> String {
     let mut escaped = String::new();
     for letter in text.chars() {
         if "\\`*_[]<>|&~".contains(letter) {

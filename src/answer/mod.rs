@@ -4,6 +4,7 @@
 
 mod accuracy;
 mod assumptions;
+pub mod card;
 mod comparison;
 pub mod embed;
 pub mod finding;
@@ -11,7 +12,9 @@ mod gauge;
 pub mod guide;
 mod inputs;
 pub mod json;
+mod measure;
 mod one_setup;
+mod remarks;
 mod origins;
 mod output;
 pub mod stops;

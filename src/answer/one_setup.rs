@@ -71,6 +71,10 @@ impl SetupAnswer {
         self.obstacle().is_some() || self.spill().is_some()
     }
 
+    pub(super) fn serves_several(&self) -> bool {
+        self.setup().work.rate.is_some() || self.setup().work.batch > 1.0
+    }
+
     /// The keys that decide this answer though most people leave them at a guess, to be offered
     /// beside it. They stay in the list once they are typed.
     pub fn deciding_keys(&self) -> Vec<Key> {
@@ -79,6 +83,11 @@ impl SetupAnswer {
 
     pub fn title(&self) -> String {
         inputs::title(&self.settings, self.setup())
+    }
+
+    /// The title, with the lengths.
+    pub fn caption(&self) -> String {
+        format!("{}, for {}.", self.title(), super::words::work(self.setup()))
     }
 
     pub fn verdict(&self) -> Verdict {

@@ -46,7 +46,11 @@ pub fn after_paint(delay: Duration, run: impl FnOnce() + 'static) {
 
 /// Whether the page is laid out in one column, as on a phone.
 pub fn is_narrow() -> bool {
-    window().match_media("(width < 880px)").ok().flatten().is_some_and(|query| query.matches())
+    matches("(width < 880px)")
+}
+
+pub fn matches(media: &str) -> bool {
+    window().match_media(media).ok().flatten().is_some_and(|query| query.matches())
 }
 
 /// "tokenpace-turn-by-turn.csv".

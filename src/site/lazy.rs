@@ -12,10 +12,11 @@ use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::File;
 
+use crate::chart::Sketching;
 use crate::embed::parts;
 use crate::names::Names;
 use crate::widgets::{Part, button, live, paragraph, several};
-use crate::{answer, form, page, reading, share, state, views};
+use crate::{answer, form, page, picture, reading, share, state, views};
 
 type Render = Box<dyn Fn() -> Part + Send + Sync>;
 pub type Loading = Pin<Box<dyn Future<Output = Option<Render>>>>;
@@ -90,6 +91,18 @@ pub fn framed_detail() -> Part {
     once_loaded(Box::new(|| Box::pin(async { load().await.ok() })))
 }
 
+pub fn chart_picture(sketching: Sketching) -> Part {
+    #[wasm_split(pictures, fallible)]
+    fn draw(sketching: Sketching) -> Result<Render, SplitLoaderError> {
+        after_the_app();
+        Ok(Box::new(move || picture::of_chart(&sketching)))
+    }
+    once_loaded(Box::new(move || {
+        let sketching = sketching.clone();
+        Box::pin(async { draw(sketching).await.ok() })
+    }))
+}
+
 macro_rules! on_demand {
     ($($file:ident: $name:ident = $part:path, by $load:ident;)*) => {$(
         pub fn $name() -> Part {
@@ -117,6 +130,9 @@ on_demand! {
     finder: framed_hardware = views::framed_hardware, by load_framed_hardware;
     whole: framed_calculator = parts::calculator, by load_framed_calculator;
     serve: serve = views::serve, by load_serve;
+    serve: framed_plan = views::framed_plan, by load_framed_plan;
+    pictures: picture = picture::of_answer, by load_picture;
+    pictures: markdown = picture::as_markdown, by load_markdown;
     extras: sharing = share::content, by load_sharing;
     sources: sources = form::sources, by load_sources;
     sources: command = answer::command, by load_command;

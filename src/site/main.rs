@@ -16,6 +16,7 @@ mod markup;
 mod names;
 mod opening;
 mod page;
+mod picture;
 mod reading;
 mod share;
 mod state;

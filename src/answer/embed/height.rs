@@ -4,7 +4,7 @@
 //! hold them against the page.
 
 use super::{Control, Explorable, Form, Meters, caption, name_in_list};
-use crate::answer::{Answer, SetupAnswer, words};
+use crate::answer::{Answer, SetupAnswer};
 use crate::scenario::{Embed, Key, Scenario, View};
 
 /// 320 px, less the frame's padding.
@@ -44,7 +44,7 @@ pub fn height(scenario: &Scenario) -> usize {
             let form = if first.has(Key::Editable) { 0.0 } else { 1400.0 };
             tallest(&|it| answer(it) + working(it.first()) + chart(it)) + 500.0 + form
         }
-        (Some(Embed::View), View::Models | View::Find) => 900.0,
+        (Some(Embed::View), View::Models | View::Find | View::Serve) => 900.0,
         (Some(Embed::View), View::Quants) => 800.0,
         _ => tallest(&answer),
     };
@@ -111,22 +111,16 @@ fn table(rows: usize) -> f64 {
 
 /// The caption, what is in the way, and the warnings.
 fn remarks(answer: &Answer) -> f64 {
-    let stopped = answer.setups().iter().filter(|it| it.is_remarkable());
-    let said = stopped.map(|it| remark(&words::joined(it.verdict())));
-    SMALL.height(&caption(answer)) + GAP + said.sum::<f64>() + warnings(answer)
+    let obstacles: f64 = answer.obstacles().iter().map(|text| remark(text)).sum();
+    SMALL.height(&caption(answer)) + GAP + obstacles + warnings(answer)
 }
 
 fn warnings(answer: &Answer) -> f64 {
-    let mut all: Vec<_> =
-        answer.setups().iter().flat_map(SetupAnswer::warnings).map(|it| it.text).collect();
-    all.sort();
-    all.dedup();
-    all.iter().map(|text| remark(text)).sum()
+    answer.warnings().iter().map(|(_, warning)| remark(&warning.text)).sum()
 }
 
-/// With room for a setup's letter.
 fn remark(text: &str) -> f64 {
-    SMALL.within(WIDTH - 12.0).height(&format!("A: {text}")) + GAP
+    SMALL.within(WIDTH - 12.0).height(text) + GAP
 }
 
 impl Type {

@@ -3,7 +3,6 @@
 
 use super::{Amount, Explorable, Measure};
 use crate::answer::{Answer, SetupAnswer};
-use crate::print::UNKNOWN;
 
 /// How many of the reader's possible setups the scales are taken from.
 const SAMPLES: usize = 16;
@@ -57,7 +56,7 @@ impl Meters {
             let is_wanted = match measure {
                 Measure::Prefill | Measure::Decode => true,
                 _ if values.is_empty() => false,
-                Measure::Throughput => has_rate || setups().any(|it| it.setup().work.batch > 1.0),
+                Measure::Throughput => setups().any(SetupAnswer::serves_several),
                 Measure::FirstToken => has_rate,
                 Measure::Whole => !has_rate,
                 Measure::Memory if written.len() > 1 => false,
@@ -86,7 +85,7 @@ impl Meters {
 impl Scale {
     fn read(&self, now: &Answer) -> Meter {
         let bar = |(setup, written): (&SetupAnswer, &Option<f64>)| {
-            let amount = self.measure.of(setup).unwrap_or_else(|| missing(setup));
+            let amount = self.measure.or_missing(setup);
             let written = written.filter(|own| *own != amount.value).map(|own| own / self.end);
             Bar { length: amount.value / self.end, written, amount }
         };
@@ -94,10 +93,4 @@ impl Scale {
         let bars = now.setups().iter().zip(&self.written).map(bar).collect();
         Meter { measure: self.measure, name, gloss, bars }
     }
-}
-
-fn missing(answer: &SetupAnswer) -> Amount {
-    let why = answer.obstacle().and(answer.outcome().status());
-    let note = why.map_or_else(|| "not known".into(), |why| why.to_lowercase());
-    Amount { shown: UNKNOWN.into(), note, ..Amount::default() }
 }

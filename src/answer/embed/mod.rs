@@ -4,16 +4,15 @@ mod building;
 mod controls;
 mod ends;
 mod height;
-mod measure;
 mod meters;
 
 pub use building::{first_list, framed, number, range, usual_inputs, with_value};
 pub use controls::{Control, Explorable, Form, name_in_list};
 pub use height::height;
-pub use measure::{Amount, Measure};
+pub use super::measure::{Amount, Measure};
 pub use meters::{Bar, Meter, Meters};
 
-use super::{Answer, words};
+use super::Answer;
 use crate::scenario::{Changes, Choice, Embed, Key, Scenario, Settings, View};
 
 /// `allow-same-origin` spares the site's host from sending a CORS header. The rest let links open
@@ -48,15 +47,12 @@ pub fn name(answer: &Answer) -> String {
     }
 }
 
-/// What a frame is about. It has no form to show the lengths, so this names them.
+/// What a frame is about.
 pub fn caption(answer: &Answer) -> String {
     let first = answer.first();
     // The working and the table are those of a comparison's first setup.
     let is_of_one = matches!(first.settings().chosen(), Some(Embed::Working | Embed::Table));
-    if answer.setups().len() > 1 && !is_of_one {
-        return answer.subject();
-    }
-    format!("{}, for {}.", first.title(), words::work(first.setup()))
+    if is_of_one { first.caption() } else { answer.caption() }
 }
 
 /// Whether `embed=view` has something to show for this view beside the answer.

@@ -17,6 +17,7 @@ const KNEE: &str = "Past the knee, each 1% of load adds more than 1% to a reques
 #[non_exhaustive]
 pub struct LoadChart {
     pub title: &'static str,
+    pub subject: String,
     pub x_label: &'static str,
     pub y_label: &'static str,
     /// The first is the one that is pointed along.
@@ -98,6 +99,7 @@ pub fn latency(plan: &Plan, brief: &Brief) -> Option<LoadChart> {
     let knee = curve.knee().map(|knee| words::roughly(curve.points[knee].demand));
     (!traces.is_empty()).then(|| LoadChart {
         title,
+        subject: format!("{}. On {}.", words::subject(brief), words::name(&plan.setup)),
         x_label,
         y_label: match targets.statistic {
             Statistic::Percentile => "seconds, 99th percentile",
@@ -149,6 +151,7 @@ pub fn throughput<'a>(plans: impl Iterator<Item = &'a Plan>, brief: &Brief) -> O
     let columns = ["Replica", unit(brief.demand), "Each GPU, tok/s", "Each user, tok/s"];
     traces.iter().all(|trace| is_drawable(&trace.points)).then(|| LoadChart {
         title,
+        subject: words::subject(brief),
         x_label: "tok/s for each GPU",
         y_label: match brief.targets.statistic {
             Statistic::Percentile => "tok/s for each user, slowest 1%",

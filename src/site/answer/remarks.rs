@@ -1,9 +1,8 @@
 //! What stands right under the figures: the ways out, the assumptions that decide, and the warnings.
 
 use leptos::prelude::*;
-use tokenpace::advise::compare::LETTERS;
 use tokenpace::advise::fixes::Fix;
-use tokenpace::answer::{OtherWay, SetupAnswer, Warning, words};
+use tokenpace::answer::{OtherWay, SetupAnswer, Warning};
 use tokenpace::scenario::{Changes, Key, View};
 
 use super::play;
@@ -29,11 +28,7 @@ fn beside_play(other: Part) -> Part {
 
 /// For the embeds that have no verdict.
 pub fn obstacles() -> Part {
-    let said = || {
-        let now = app().now();
-        let stopped = now.setups().iter().enumerate().filter(|(_, it)| it.is_remarkable());
-        stopped.map(|(place, it)| app().letter(place) + &words::joined(it.verdict())).collect()
-    };
+    let said = || app().now().obstacles();
     several(vec![showing(said, |said: &Vec<String>| paragraphs("warning", said)), warnings()])
 }
 
@@ -97,34 +92,18 @@ fn other_way() -> Part {
     })
 }
 
-/// A warning that several setups share is given once.
 fn warnings() -> Part {
-    let gathered = || {
-        let now = app().settled();
-        let mut all: Vec<(Vec<usize>, Warning)> = Vec::new();
-        for (place, setup) in now.setups().iter().enumerate() {
-            for warning in setup.warnings() {
-                match all.iter_mut().find(|(_, earlier)| *earlier == warning) {
-                    Some((places, _)) => places.push(place),
-                    None => all.push((vec![place], warning)),
-                }
-            }
-        }
-        (now.setups().len(), all)
-    };
-    showing(gathered, |(count, all)| {
-        several(all.iter().map(|(places, it)| warning(places, *count, it.clone())).collect())
-    })
+    showing(
+        || app().settled().warnings(),
+        |all| several(all.iter().map(|(place, it)| warning(*place, it.clone())).collect()),
+    )
 }
 
-fn warning(places: &[usize], setups: usize, Warning { text, fix }: Warning) -> Part {
-    let (app, first) = (app(), places[0]);
-    let letters: Vec<&str> = places.iter().map(|place| LETTERS[*place]).collect();
-    let text =
-        if places.len() == setups { text } else { format!("{}: {text}", letters.join(", ")) };
+fn warning(place: usize, Warning { text, fix }: Warning) -> Part {
+    let app = app();
     let fix = match fix {
         Some((label, changes)) if app.allows_any_change() => button("quiet", &label, move || {
-            app.select(first);
+            app.select(place);
             app.choose(&changes);
         }),
         _ => nothing(),

@@ -6,6 +6,8 @@ mod serving;
 mod surface;
 mod svg;
 
+use std::sync::Arc;
+
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::prelude::*;
 use tokenpace::advise::Table;
@@ -14,22 +16,40 @@ use tokenpace::advise::compare::LETTERS;
 use tokenpace::scenario::{Axis, Changes, Choice, Key};
 use tokenpace::table::Cell;
 
+use crate::lazy;
 use crate::state::app;
 use crate::widgets::{
-    Derived, IntoPart, Part, chip, fold, group, heading, live, live_text, paragraph, several,
+    Derived, IntoPart, Part, chip, fold, group, heading, live, live_text, nothing, paragraph, several,
     showing, status, table, when,
 };
 pub use offers::offers;
-use plot::{Axes, Ink, Plot};
+use plot::Axes;
+pub use plot::Plot;
+pub use svg::{Ink, Point, Svg};
 pub use serving::under_load;
 use surface::surface;
 
 /// More bands than this would hide each other.
 const MOST_BANDS: usize = 4;
 
+/// What a chart is about, and how far to trust it.
+type About = (String, &'static str);
+
+/// What a picture of a chart is made from.
+pub struct Sketch {
+    pub title: &'static str,
+    /// `None` where it is about the calculator's answer.
+    pub about: Option<About>,
+    pub remarks: Vec<String>,
+    pub draw: Box<dyn Fn(&mut Plot)>,
+}
+
+pub type Sketching = Arc<dyn Fn() -> Sketch + Send + Sync>;
+
 /// What a chart must say of itself to get a read-out, a table and a picture to save.
 trait Plotted: PartialEq + Send + Sync + 'static {
     fn title(&self) -> &'static str;
+    fn about(&self) -> Option<About>;
     fn axes(&self) -> Axes;
     /// The places that can be pointed at, from left to right.
     fn xs(&self) -> Vec<f64>;
@@ -80,8 +100,8 @@ pub fn chart() -> Part {
     .into_part()
 }
 
-/// Predicted against measured speeds. A perfect estimate lies on the diagonal.
-pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> Part {
+/// Predicted against measured speeds, of the runs that `subject` names.
+pub fn scatter(title: &'static str, subject: String, hue: Hue, points: Vec<Point>) -> Part {
     let span = plot::span_of(points.iter().flat_map(|point| [point.0, point.1]));
     let axes = Axes { x: span, y: span, x_label: "measured, tok/s", y_label: "predicted, tok/s" };
     let draw = move |plot: &mut Plot| {
@@ -91,7 +111,21 @@ pub fn scatter(title: &'static str, hue: Hue, points: Vec<(f64, f64)>) -> Part {
             plot.speck(*point, hue.into());
         }
     };
-    group("chart", vec![heading("", title), surface(title, Box::new(draw))])
+    let drawn = surface(title, Box::new(draw.clone()));
+    let sketch = move || Sketch {
+        title,
+        about: Some((subject.clone(), "A dot is a run. A perfect estimate lies on the line.")),
+        remarks: Vec::new(),
+        draw: Box::new(draw.clone()),
+    };
+    group("chart", vec![heading("", title), drawn, group("tools", vec![picture(Arc::new(sketch))])])
+}
+
+fn picture(sketching: Sketching) -> Part {
+    if app().is_embedded {
+        return nothing();
+    }
+    fold("As a picture", move || lazy::chart_picture(sketching.clone()))
 }
 
 fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
@@ -137,6 +171,16 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
     let read_out = move |place: Option<usize>| {
         place.map(|place| chart.get().read_out(place)).unwrap_or_default()
     };
+    let sketch = move || {
+        let chart = chart.get();
+        Sketch {
+            title: chart.title(),
+            about: chart.about(),
+            remarks: vec![read_out(chart.resting()), chart.remark().into()],
+            draw: Box::new(move |plot| chart.draw(plot, chart.resting())),
+        }
+    };
+    let as_table = fold("As a table", move || table(&[], move || chart.get().table()));
     group(
         "chart",
         vec![
@@ -145,10 +189,7 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
             // Only what the visitor points at is spoken, and not every change of the setup.
             group("unseen", vec![status(live_text(move || read_out(pointed())))]),
             live(move || paragraph("read-out", chart.get().remark())),
-            group(
-                "tools",
-                vec![fold("As a table", move || table(&[], move || chart.get().table()))],
-            ),
+            group("tools", vec![as_table, picture(Arc::new(sketch))]),
         ],
     )
 }
@@ -156,6 +197,10 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
 impl Plotted for Chart {
     fn title(&self) -> &'static str {
         self.title
+    }
+
+    fn about(&self) -> Option<About> {
+        None
     }
 
     fn axes(&self) -> Axes {

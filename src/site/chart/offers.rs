@@ -4,7 +4,7 @@ use tokenpace::advise::Table;
 use tokenpace::answer::finding::{Finding, Offer};
 
 use super::plot::{self, Axes, Ink, Plot};
-use super::{Plotted, explorable};
+use super::{About, Plotted, explorable};
 use crate::widgets::{Derived, Part};
 
 pub fn offers(found: Derived<Finding>) -> Part {
@@ -27,6 +27,10 @@ fn point(offer: &Offer) -> (f64, f64) {
 impl Plotted for Finding {
     fn title(&self) -> &'static str {
         "Speed against price"
+    }
+
+    fn about(&self) -> Option<About> {
+        Some((self.subject.clone(), "Estimates, against dated prices. A line joins the best buys."))
     }
 
     fn axes(&self) -> Axes {

@@ -1,10 +1,11 @@
 //! A plan as its load grows, with its targets and its knee marked.
 
 use tokenpace::advise::Table;
+use tokenpace::answer::card::OF_BANDS;
 use tokenpace::answer::serving::{Dot, LoadChart, Trace};
 
 use super::plot::{self, Axes, Ink, Plot};
-use super::{Plotted, explorable};
+use super::{About, Plotted, explorable};
 use crate::widgets::{Derived, Part};
 
 /// A target further than this factor from every line would flatten them, and is left out.
@@ -31,6 +32,11 @@ fn levels(chart: &LoadChart) -> impl Iterator<Item = &(f64, String)> {
 impl Plotted for LoadChart {
     fn title(&self) -> &'static str {
         self.title
+    }
+
+    fn about(&self) -> Option<About> {
+        let has_bands = self.traces.iter().any(|trace| trace.doubt.is_some());
+        Some((self.subject.clone(), if has_bands { OF_BANDS } else { "Estimates." }))
     }
 
     fn axes(&self) -> Axes {

@@ -76,6 +76,11 @@ impl Svg {
     pub fn framed(self, (width, height): Point) -> Node {
         with(self.0, "viewBox", &format!("0 0{}", listed(&[(width, height)])))
     }
+
+    /// The same, where no style sheet gives it a size.
+    pub fn sized(self, size: Point) -> Node {
+        with(with(self.framed(size), "width", &number(size.0)), "height", &number(size.1))
+    }
 }
 
 impl Ink {

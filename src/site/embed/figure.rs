@@ -1,5 +1,6 @@
 //! The figure: each speed and wait as a bar that follows the controls.
 
+use tokenpace::advise::charts::Hue;
 use tokenpace::advise::compare::LETTERS;
 use tokenpace::answer::embed::{Amount, Bar, Explorable, Measure, Meter, Meters};
 use web_sys::Node;
@@ -33,10 +34,10 @@ fn meter(meter: &Meter, names: &[String]) -> Node {
     if let [Bar { amount, .. }] = &meter.bars[..] {
         parts.push(span(if amount.is_bad { "likely bad" } else { "likely" }, &amount.note));
     }
-    let hue = match meter.measure {
-        Measure::Prefill | Measure::FirstToken => "is-prefill",
-        Measure::Decode | Measure::Throughput => "is-decode",
-        _ => "",
+    let hue = match meter.measure.hue() {
+        Hue::Reading => "is-prefill",
+        Hue::Writing => "is-decode",
+        Hue::Both => "",
     };
     div(&format!("meter {hue} {}", if names.is_empty() { "" } else { "rivals" }), parts)
 }

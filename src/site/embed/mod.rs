@@ -47,6 +47,7 @@ fn view(view: View) -> Part {
     match view {
         View::Models => lazy::framed_models(),
         View::Find => lazy::framed_hardware(),
+        View::Serve => lazy::framed_plan(),
         View::Quants => several(vec![answer::obstacles(), lazy::quants()]),
         View::Calculator => answer::answer_alone(),
         _ => several(vec![paragraph("bad", &embed::refusal(view)), answer::answer_alone()]),

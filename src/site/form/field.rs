@@ -9,7 +9,7 @@ use tokenpace::print::count;
 use tokenpace::scenario::kind::{Choices, Kind};
 use tokenpace::scenario::{Changes, Key, Value};
 
-use super::label::label;
+use super::label::{glossed, label};
 use super::picker;
 use crate::state::{App, app};
 use crate::widgets::{
@@ -105,7 +105,7 @@ struct Look {
     replaced: Option<String>,
 }
 
-fn typed(app: App, place: &str, key: Key, [label, meaning]: [&'static str; 2]) -> Part {
+fn typed(app: App, place: &str, key: Key, [name, meaning]: [&'static str; 2]) -> Part {
     let (field, id) = (key.field(), format!("{place}-{}", key.name()));
     let look = Derived::new(move || app.with(|it| Look::new(app, key, it)));
     let press = move |event: KeyboardEvent| match event.key().as_str() {
@@ -147,7 +147,7 @@ fn typed(app: App, place: &str, key: Key, [label, meaning]: [&'static str; 2]) -
         _ => nothing(),
     });
     let control = group("box", vec![input.into_part(), span("unit", unit(key)), put_back]);
-    labelled_by(&id, label(key), control, [hint, note])
+    labelled_by(&id, glossed(name, key), control, [hint, note])
 }
 
 impl Look {

@@ -7,11 +7,15 @@ use tokenpace::scenario::Key;
 use crate::state::app;
 use crate::widgets::{IntoPart, Part, several};
 
+pub fn label(key: Key) -> Part {
+    glossed(key.field().label, key)
+}
+
 /// The link is a mark that shows under the pointer or beside the focus, so the words still lead to
 /// their field. It opens another tab, which leaves the form as it is. A keyboard gets the field's
 /// hint, and no further stop.
-pub fn label(key: Key) -> Part {
-    let text = key.field().label.to_owned().into_part();
+pub fn glossed(text: &str, key: Key) -> Part {
+    let text = text.to_owned().into_part();
     if app().is_embedded || !TERMS.contains(&key) {
         return text;
     }

@@ -20,7 +20,12 @@ use saving::saving;
 
 type Panel = (&'static str, fn() -> Part);
 
-const PANELS: [Panel; 2] = [("Embed", || embedding(app())), ("Saved", || saving(app()))];
+const PANELS: [Panel; 4] = [
+    ("Picture", lazy::picture),
+    ("Markdown", lazy::markdown),
+    ("Embed", || embedding(app())),
+    ("Saved", || saving(app())),
+];
 
 pub fn share() -> Part {
     let is_open = RwSignal::new(false);

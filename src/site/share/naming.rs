@@ -22,6 +22,6 @@ pub fn naming(app: App) -> Part {
         let problem = Value::read_unnamed(Key::Title, &name.get()).err();
         paragraph("bad", &problem.map(|it| format!("A name {}.", it.cause)).unwrap_or_default())
     });
-    let hint = "Optional. It becomes the tab’s title";
+    let hint = "Optional. It titles the tab, a picture and an embed";
     group("naming", vec![text_box("link-name", "Name of the link", hint, name), status(problem)])
 }

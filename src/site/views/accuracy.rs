@@ -4,7 +4,8 @@ use leptos::prelude::*;
 use tokenpace::advise::charts::Hue;
 use tokenpace::advise::nearby;
 use tokenpace::evidence::Evidence;
-use tokenpace::scenario::Key;
+use tokenpace::print::counted;
+use tokenpace::scenario::{Choice, Hardware, Key, Settings};
 
 use crate::chart::scatter;
 use crate::form::fields;
@@ -54,6 +55,13 @@ pub fn accuracy() -> Part {
     )
 }
 
+fn subject(settings: &Settings, runs: usize) -> String {
+    let class = settings.chosen().map(Hardware::name);
+    let filters = class.into_iter().chain(settings.text(Key::Runs));
+    let runs = counted(runs as f64, "published run");
+    filters.fold(format!("tokenpace’s estimates against {runs}"), |all, it| all + " · " + it)
+}
+
 /// The filters are keys of the link, so they are shared with it and survive Back.
 fn runs(evidence: &'static Evidence) -> Vec<Part> {
     let found = Derived::new(|| {
@@ -65,7 +73,10 @@ fn runs(evidence: &'static Evidence) -> Vec<Part> {
     let charts = move || {
         let [decode, prefill] = evidence.speeds(&found.get());
         let chart = |title, hue, points: Vec<_>| {
-            if points.is_empty() { nothing() } else { scatter(title, hue, points) }
+            if points.is_empty() {
+                return nothing();
+            }
+            scatter(title, app().later(|it| subject(it.settings(), points.len())), hue, points)
         };
         group(
             "charts",

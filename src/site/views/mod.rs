@@ -10,4 +10,4 @@ pub use accuracy::{accuracy, nearby_runs};
 pub use article::{guide, method};
 pub use check::{check, pasted};
 pub use find::{framed_hardware, framed_models, hardware, models, quants};
-pub use serve::serve;
+pub use serve::{framed_plan, serve};

@@ -11,12 +11,12 @@ use leptos::html::Iframe;
 use leptos::prelude::*;
 use tokenpace::answer::embed;
 use tokenpace::scenario::kind::Kind;
-use tokenpace::scenario::{Changes, Embed, Key, Problem, Scenario, Value};
+use tokenpace::scenario::{Changes, Embed, Key, Scenario};
 
 use crate::state::App;
 use crate::widgets::{
-    Derived, IntoPart, Part, chip, code, copy_button, effect, group, live, nothing, paragraph,
-    several, showing, status, text_box, tick_box, when,
+    Derived, IntoPart, Part, chip, code, copy_button, effect, group, nothing, paragraph,
+    several, showing, tick_box, when,
 };
 use crate::{address, form};
 
@@ -27,13 +27,9 @@ pub fn embedding(app: App) -> Part {
     let opened = app.peek().first().settings().clone();
     let shown = if embed::has_results(opened.view()) { Embed::View } else { Embed::Answer };
     let options = RwSignal::new(Changes::of(Key::Embed, shown));
-    let title = RwSignal::new(opened.text(Key::Title).unwrap_or_default().to_owned());
     let offered = RwSignal::new(opened.offered());
-    let titled = move || Value::read_unnamed(Key::Title, &title.get());
-    let scenario = Derived::new(move || {
-        let options = options.get().and_maybe(Key::Title, titled().ok().flatten());
-        embed::framed(app.now().scenario(), &options, &offered.get())
-    });
+    let scenario =
+        Derived::new(move || embed::framed(app.now().scenario(), &options.get(), &offered.get()));
     let choice = move |key: Key| {
         let Kind::Choice(choices) = key.field().kind else { return nothing() };
         // `view` is the last of the choices, and the calculator has no results of its own.
@@ -48,15 +44,9 @@ pub fn embedding(app: App) -> Part {
         choice(Key::Embed),
         when(is_chart, move || choice(Key::Axis)),
         choice(Key::Theme),
-        text_box("share-heading", "Title", "Optional", title),
     ];
-    let bad_title = move || {
-        let said = |problem: Problem| format!("The title {}.", problem.cause);
-        paragraph("bad", &titled().err().map(said).unwrap_or_default())
-    };
     several(vec![
         group("fields offered", fields),
-        status(live(bad_title)),
         offering::offering(offered),
         preview(scenario),
         results(scenario),

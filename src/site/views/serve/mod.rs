@@ -42,6 +42,11 @@ pub fn serve() -> Part {
     page(inputs::main(), ("More choices", inputs::more()), results)
 }
 
+/// The picks alone, for an embed.
+pub fn framed_plan() -> Part {
+    recommendation(search(View::Serve, |settings| Planning::of(settings).finding()), &[])
+}
+
 fn charted(id: &'static str, make: impl Fn() -> Option<LoadChart> + Send + Sync + 'static) -> Part {
     let made = Derived::new(move || make().unwrap_or_default());
     when(

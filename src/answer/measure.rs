@@ -1,5 +1,6 @@
-//! What a figure can show as a bar.
+//! The amounts that a figure shows as bars, and a card as tiles.
 
+use crate::advise::charts::Hue;
 use crate::answer::{SetupAnswer, words};
 use crate::estimate::{Phase, Service};
 use crate::print::{duration, gb};
@@ -58,6 +59,23 @@ impl Measure {
             }
         };
         (name.into(), gloss.into())
+    }
+
+    pub fn hue(self) -> Hue {
+        match self {
+            Self::Prefill | Self::FirstToken => Hue::Reading,
+            Self::Decode | Self::Throughput => Hue::Writing,
+            Self::Whole | Self::Memory => Hue::Both,
+        }
+    }
+
+    /// The amount, or a dash with the reason.
+    pub(super) fn or_missing(self, answer: &SetupAnswer) -> Amount {
+        self.of(answer).unwrap_or_else(|| {
+            let why = answer.obstacle().and(answer.outcome().status());
+            let note = why.map_or_else(|| "not known".into(), |why| why.to_lowercase());
+            Amount { shown: words::UNKNOWN.into(), note, ..Amount::default() }
+        })
     }
 
     /// `None` where it is not known, and where the setup would never start.
