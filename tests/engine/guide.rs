@@ -99,7 +99,8 @@ fn each_claim_holds_for_its_example() {
 
 #[test]
 fn the_prose_has_no_digit_of_its_own() {
-    let prose = Regex::new(r"<[^>]*>|\{[^}]*\}|p99").unwrap().replace_all(&template(), "").into_owned();
+    let prose =
+        Regex::new(r"<[^>]*>|\{[^}]*\}|p99").unwrap().replace_all(&template(), "").into_owned();
     assert_eq!(found(r"(\S*\d\S*)", &prose), [""; 0]);
 }
 

@@ -33,5 +33,9 @@ impl Card {
 
 fn cell(Tile { shown, unit, note, .. }: &Tile) -> String {
     let amount = format!("{shown} {unit}");
-    if note.is_empty() { amount.trim_end().into() } else { format!("{} ({note})", amount.trim_end()) }
+    if note.is_empty() {
+        amount.trim_end().into()
+    } else {
+        format!("{} ({note})", amount.trim_end())
+    }
 }

@@ -80,7 +80,10 @@ impl Card {
             .chain(has_throughput.then_some(Measure::Throughput))
             .chain([Measure::Whole, Measure::Memory]);
         let entry = |(place, setup): (usize, &SetupAnswer)| Entry {
-            name: names.get(place).map(|it| format!("{}: {it}", LETTERS[place])).unwrap_or_default(),
+            name: names
+                .get(place)
+                .map(|it| format!("{}: {it}", LETTERS[place]))
+                .unwrap_or_default(),
             tiles: measures.clone().map(|measure| tile(measure, setup)).collect(),
             timeline: timeline(setup, answer.longest()),
         };

@@ -6,10 +6,10 @@ mod ends;
 mod height;
 mod meters;
 
+pub use super::measure::{Amount, Measure};
 pub use building::{first_list, framed, number, range, usual_inputs, with_value};
 pub use controls::{Control, Explorable, Form, name_in_list};
 pub use height::height;
-pub use super::measure::{Amount, Measure};
 pub use meters::{Bar, Meter, Meters};
 
 use super::Answer;

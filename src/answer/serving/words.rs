@@ -126,7 +126,7 @@ pub fn headroom(brief: &Brief) -> String {
 }
 
 pub fn notes(plans: &Plans) -> Vec<String> {
-    let (brief, settings) = (&plans.brief, &plans.brief.settings);
+    let settings = &plans.brief.settings;
     let Some(plan) = plans.choice() else { return Vec::new() };
     let is_dropped = |key: &Key| match key {
         Key::Batch => settings.has(Key::Batch) && settings.has(Key::Rate),

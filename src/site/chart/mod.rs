@@ -19,15 +19,15 @@ use tokenpace::table::Cell;
 use crate::lazy;
 use crate::state::app;
 use crate::widgets::{
-    Derived, IntoPart, Part, chip, fold, group, heading, live, live_text, nothing, paragraph, several,
-    showing, status, table, when,
+    Derived, IntoPart, Part, chip, fold, group, heading, live, live_text, nothing, paragraph,
+    several, showing, status, table, when,
 };
 pub use offers::offers;
 use plot::Axes;
 pub use plot::Plot;
-pub use svg::{Ink, Point, Svg};
 pub use serving::under_load;
 use surface::surface;
+pub use svg::{Ink, Point, Svg};
 
 /// More bands than this would hide each other.
 const MOST_BANDS: usize = 4;

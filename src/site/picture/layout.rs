@@ -9,6 +9,7 @@ use crate::chart::{Ink, Plot, Svg};
 use crate::markup::{self, granted, with};
 
 const VERDICT: Type = Type { size: 26.0, weight: "650", ink: Ink::Text };
+const LONG_VERDICT: Type = Type { size: 21.0, ..VERDICT };
 const NAME: Type = Type { size: 15.0, weight: "650", ink: Ink::Text };
 const BODY: Type = Type { size: 15.0, weight: "400", ink: Ink::Muted };
 const SMALL: Type = Type { size: 12.0, weight: "400", ink: Ink::Muted };
@@ -42,8 +43,11 @@ fn framed(card: &Card, title: &str, body: &dyn Fn(&mut Sheet)) -> Picture {
     let mut sheet = Sheet::new(&format!("{} {verdict}", card.subject));
     sheet.paragraph(card.name.as_deref().unwrap_or_default(), NAME, 2.0);
     sheet.paragraph(&card.subject, BODY, 6.0);
-    let size = if verdict.chars().count() > 70 { 21.0 } else { VERDICT.size };
-    sheet.paragraph(verdict, Type { size, ..VERDICT }, 6.0);
+    sheet.paragraph(
+        verdict,
+        if verdict.chars().count() > 70 { LONG_VERDICT } else { VERDICT },
+        6.0,
+    );
     sheet.paragraph(because, BODY, 0.0);
     sheet.y += 20.0;
     body(&mut sheet);
@@ -60,7 +64,7 @@ fn framed(card: &Card, title: &str, body: &dyn Fn(&mut Sheet)) -> Picture {
     sheet.finished(card.name.as_deref().unwrap_or(title))
 }
 
-fn entry(sheet: &mut Sheet, Entry { name, tiles, timeline }: &Entry) {
+fn entry(sheet: &mut Sheet, Entry { name, tiles, timeline, .. }: &Entry) {
     if !name.is_empty() {
         sheet.rule(12.0);
         sheet.paragraph(name, NAME, 4.0);
@@ -84,7 +88,8 @@ fn tile(sheet: &Sheet, tile: &Tile, x: f64, room: f64, size: f64) {
     sheet.line(&tile.label, (x, y + 8.0), room, Type { size: 13.0, ink, ..NAME });
     let unit = format!(" {}", tile.unit);
     let left = room - sheet.width_of(&unit, SMALL);
-    let amount = sheet.line(&tile.shown, (x, y + 20.0 + size / 2.0), left, Type { size, ink, ..NAME });
+    let amount =
+        sheet.line(&tile.shown, (x, y + 20.0 + size / 2.0), left, Type { size, ink, ..NAME });
     let looks = [("fill", SMALL.ink.colour()), ("font-weight", SMALL.weight)];
     let after = Svg(amount).add("tspan", &[("font-size", SMALL.size)], &looks);
     granted(after.append_child(&markup::text(&unit)));

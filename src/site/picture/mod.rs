@@ -88,7 +88,8 @@ fn panel(draw: Box<dyn Fn() -> Picture>) -> Part {
 }
 
 fn page_theme() -> Theme {
-    let usual = if browser::matches("(prefers-color-scheme: dark)") { Theme::Dark } else { Theme::Light };
+    let usual =
+        if browser::matches("(prefers-color-scheme: dark)") { Theme::Dark } else { Theme::Light };
     app().peek().first().settings().chosen().unwrap_or(usual)
 }
 

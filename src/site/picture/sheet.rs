@@ -32,7 +32,11 @@ impl Sheet {
     pub fn new(description: &str) -> Self {
         let svg = Svg::new();
         granted(svg.add("title", &[], &[]).append_child(&markup::text(description)));
-        svg.add("rect", &[], &[("width", "100%"), ("height", "100%"), ("fill", Ink::Paper.colour())]);
+        svg.add(
+            "rect",
+            &[],
+            &[("width", "100%"), ("height", "100%"), ("fill", Ink::Paper.colour())],
+        );
         Self { svg, y: MARGIN - 6.0, ruler: granted(canvas()).1 }
     }
 

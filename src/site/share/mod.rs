@@ -4,16 +4,13 @@ mod embedding;
 mod naming;
 mod saving;
 
-use leptos::ev;
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::HtmlDialogElement;
 
 use crate::state::app;
 use crate::widgets::{
-    IntoPart, Part, button, chip, code, copy_button, group, several, showing, when,
+    Dialog, IntoPart, Part, button, chip, code, copy_button, group, several, showing, span, when,
 };
-use crate::{address, browser, lazy};
+use crate::{address, lazy};
 use embedding::embedding;
 use naming::naming;
 use saving::saving;
@@ -27,17 +24,15 @@ const PANELS: [Panel; 4] = [
     ("Saved", || saving(app())),
 ];
 
+const DIALOG: Dialog = Dialog("share");
+
 pub fn share() -> Part {
     let is_open = RwSignal::new(false);
-    let open = move || is_open.set(dialog().is_some_and(|dialog| dialog.show_modal().is_ok()));
-    view! {
-        {button("primary", "Share", open)}
-        <dialog id="share" aria-labelledby="share-title" on:close=move |_: ev::Event| is_open.set(false)>
-            <div class="title"><h2 id="share-title">"Share"</h2>{button("plain", "Close", close)}</div>
-            {when(move || is_open.get(), lazy::sharing)}
-        </dialog>
-    }
-    .into_part()
+    let content = when(move || is_open.get(), lazy::sharing);
+    several(vec![
+        button("primary", "Share", move || is_open.set(DIALOG.open())),
+        DIALOG.holding(span("", "Share"), content, Box::new(move || is_open.set(false))),
+    ])
 }
 
 pub fn content() -> Part {
@@ -64,14 +59,4 @@ fn panels() -> Part {
         view! { <div class="way" hidden=move || shown() != Some(name)>{content}</div> }.into_part()
     };
     several(vec![chips, several(PANELS.map(panel).into())])
-}
-
-fn dialog() -> Option<HtmlDialogElement> {
-    browser::element("share").map(JsCast::unchecked_into)
-}
-
-fn close() {
-    if let Some(dialog) = dialog() {
-        dialog.close();
-    }
 }

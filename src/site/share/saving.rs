@@ -9,7 +9,7 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 
-use super::close;
+use super::DIALOG;
 use super::naming::name_of;
 use crate::state::App;
 use crate::widgets::{
@@ -99,7 +99,7 @@ impl Shelf {
             Ok(query) => vec![
                 button("row-choice", name, move || {
                     spawn_local(self.app.open_link(query.clone()));
-                    close();
+                    DIALOG.close();
                 }),
                 button("quiet", "Rename", move || self.renaming.set(Some(renamed.clone()))),
             ],

@@ -4,6 +4,7 @@ mod accuracy;
 mod article;
 mod check;
 mod find;
+mod search;
 mod serve;
 
 pub use accuracy::{accuracy, nearby_runs};

@@ -34,6 +34,12 @@ pub fn copy_button(
     boxed(class, label, Rc::new(text))
 }
 
+/// A line for a terminal, with a button that copies it.
+pub fn command(text: &str) -> Part {
+    let (shown, text) = (group("code", vec![span("", text)]), text.to_owned());
+    group("command", vec![shown, copy_button("", "Copy", move || text.clone())])
+}
+
 /// While there is any text, shows it selected, for the visitor to copy by hand.
 pub fn selected_text(text: RwSignal<String>) -> Part {
     when(

@@ -5,6 +5,7 @@
 
 mod copy;
 mod derived;
+mod dialog;
 mod part;
 mod table;
 
@@ -13,8 +14,9 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-pub use copy::{copy_button, selected_text};
+pub use copy::{command, copy_button, selected_text};
 pub use derived::Derived;
+pub use dialog::Dialog;
 pub use part::{IntoPart, Part};
 pub use table::{Action, barred_table, list, table};
 

@@ -15,8 +15,8 @@ use tokenpace::scenario::{Changes, Embed, Key, Scenario};
 
 use crate::state::App;
 use crate::widgets::{
-    Derived, IntoPart, Part, chip, code, copy_button, effect, group, nothing, paragraph,
-    several, showing, tick_box, when,
+    Derived, IntoPart, Part, chip, code, copy_button, effect, group, nothing, paragraph, several,
+    showing, tick_box, when,
 };
 use crate::{address, form};
 
@@ -40,11 +40,8 @@ pub fn embedding(app: App) -> Part {
         form::select("share", key, choices, Box::new(current), Rc::new(set))
     };
     let is_chart = move || scenario.get().first.chosen() == Some(Embed::Chart);
-    let fields = vec![
-        choice(Key::Embed),
-        when(is_chart, move || choice(Key::Axis)),
-        choice(Key::Theme),
-    ];
+    let fields =
+        vec![choice(Key::Embed), when(is_chart, move || choice(Key::Axis)), choice(Key::Theme)];
     several(vec![
         group("fields offered", fields),
         offering::offering(offered),

@@ -3,21 +3,16 @@
 mod hardware;
 mod machine;
 mod models;
-pub(super) mod price;
-pub(super) mod results;
 
-use leptos::prelude::*;
 use tokenpace::advise::find;
 use tokenpace::answer::SetupAnswer;
 use tokenpace::answer::finding::Finding;
 use tokenpace::print::count;
 use tokenpace::scenario::{Changes, Choice, Key, View};
 
-use crate::browser;
+use super::search::{page, price, results};
 use crate::state::app;
-use crate::widgets::{
-    IntoPart, Part, chip, details, group, live, paragraph, section, several, showing, span, table,
-};
+use crate::widgets::{Part, chip, group, live, paragraph, section, showing, span, table};
 pub use hardware::hardware;
 pub use models::models;
 
@@ -39,17 +34,6 @@ pub fn quants() -> Part {
     });
     let rows = table(results::ACTIONS, move || app.later(SetupAnswer::quants));
     group("finder", vec![section("quants", "Every quant", vec![question, rows])])
-}
-
-/// A search's page: its few inputs, then more of them in a fold, and what it finds.
-pub(super) fn page(
-    inputs: Vec<Part>,
-    (title, more): (&'static str, Vec<Part>),
-    found: Vec<Part>,
-) -> Part {
-    let more = details(span("", title), several(more), RwSignal::new(!browser::is_narrow()));
-    let panel = view! { <div id="inputs" class="panel">{several(inputs)}{group("folds", vec![more])}</div> };
-    group("columns searching", vec![panel.into_part(), group("finder", found)])
 }
 
 /// The calculator's field shows the size that it assumes. Here none is chosen until it is given.

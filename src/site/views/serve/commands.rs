@@ -2,22 +2,19 @@
 
 use std::sync::LazyLock;
 
-use leptos::ev;
 use leptos::prelude::*;
 use tokenpace::answer::serving::{Commands, Planning};
 use tokenpace::scenario::Changes;
-use wasm_bindgen::JsCast;
-use web_sys::HtmlDialogElement;
 
-use crate::browser;
 use crate::state::{App, app};
-use crate::views::find::results::leave;
+use crate::views::search::results::leave;
 use crate::widgets::{
-    self, Action, Derived, IntoPart, Part, button, copy_button, effect, group, heading, live,
-    nothing, several, showing, span,
+    self, Action, Derived, Dialog, Part, button, command, effect, group, heading, live, live_text,
+    nothing, showing, span,
 };
 
 pub const SHOW: Action = ("Commands", show);
+const DIALOG: Dialog = Dialog("plan");
 
 static SHOWN: LazyLock<ArcRwSignal<Option<Commands>>> = LazyLock::new(ArcRwSignal::default);
 
@@ -37,26 +34,15 @@ pub fn dialog() -> Part {
     on_cleanup(|| SHOWN.set(None));
     let content = live(|| {
         let Some(commands) = SHOWN.get() else { return nothing() };
-        effect(|| _ = element().map(|dialog| dialog.show_modal()));
-        let title = view! { <h2 id="plan-title">{commands.name.clone()}</h2> }.into_part();
-        let close = button("", "Close", || element().iter().for_each(HtmlDialogElement::close));
-        several(vec![group("title", vec![title, close]), steps(&commands)])
+        effect(|| _ = DIALOG.open());
+        steps(&commands)
     });
-    view! { <dialog id="plan" aria-labelledby="plan-title" on:close=|_: ev::Event| SHOWN.set(None)>{content}</dialog> }
-        .into_part()
-}
-
-fn element() -> Option<HtmlDialogElement> {
-    browser::element("plan").map(JsCast::unchecked_into)
+    let title = live_text(|| SHOWN.get().map(|commands| commands.name).unwrap_or_default());
+    DIALOG.holding(title, content, Box::new(|| SHOWN.set(None)))
 }
 
 fn steps(Commands { launch, benchmark, check, .. }: &Commands) -> Part {
-    let step = |title, command: &String| {
-        let command = command.clone();
-        let shown = group("code", vec![span("", &command)]);
-        let copy = copy_button("", "Copy", move || command.clone());
-        group("", vec![heading("", title), group("command", vec![shown, copy])])
-    };
+    let step = |title, text| group("", vec![heading("", title), command(text)]);
     let check = check.clone();
     let judge = vec![
         button("", "Check its report", move || leave(|| app().choose(&check))),

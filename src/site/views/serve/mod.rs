@@ -6,8 +6,8 @@ mod inputs;
 use tokenpace::answer::serving::{LoadChart, Planning};
 use tokenpace::scenario::{Key, View};
 
-use super::find::results::{OPEN, listing, recommendation, search};
-use super::find::{page, price};
+use super::search::results::{OPEN, listing, recommendation, search};
+use super::search::{page, price};
 use crate::chart;
 use crate::form::fields;
 use crate::widgets::{
@@ -47,8 +47,8 @@ pub fn framed_plan() -> Part {
     recommendation(search(View::Serve, |settings| Planning::of(settings).finding()), &[])
 }
 
-fn charted(id: &'static str, make: impl Fn() -> Option<LoadChart> + Send + Sync + 'static) -> Part {
-    let made = Derived::new(move || make().unwrap_or_default());
+fn charted(id: &'static str, plot: impl Fn() -> Option<LoadChart> + Send + Sync + 'static) -> Part {
+    let made = Derived::new(move || plot().unwrap_or_default());
     when(
         move || !made.get().traces.is_empty(),
         move || section(id, made.get().title, vec![chart::under_load(made)]),

@@ -1,4 +1,4 @@
-//! What the searches have in common: the verdict, the picks, the lists, and the way back.
+//! What a search finds: the verdict, the picks, the lists, and the way back.
 
 use std::cell::RefCell;
 use std::sync::LazyLock;
@@ -10,7 +10,7 @@ use tokenpace::scenario::{Changes, Key, Settings, View};
 
 use crate::state::{App, app};
 use crate::widgets::{
-    Action, Derived, IntoPart, Part, button, copy_button, group, heading, list, live, live_text,
+    Action, Derived, IntoPart, Part, button, command, group, heading, list, live, live_text,
     nothing, paragraph, paragraphs, several, showing, span, status, when,
 };
 use crate::{address, browser};
@@ -118,10 +118,7 @@ fn pick(pick: &Pick, actions: &'static [Action]) -> Part {
     let mut reason = vec![span("", &pick.reason)];
     reason.extend(actions.iter().map(|(label, action)| act("quiet", label, *action)));
     let about = vec![heading("role", &pick.role), act("row-choice", &pick.name, open)];
-    let command = pick.command.clone().map_or_else(nothing, |command| {
-        let shown = group("code", vec![span("", &command)]);
-        group("command", vec![shown, copy_button("", "Copy", move || command.clone())])
-    });
+    let command = pick.command.as_deref().map_or_else(nothing, command);
     let figures = group("cells", pick.figures.iter().map(figure).collect());
     group("pick", vec![group("about", about), figures, group("reason", reason), command])
 }

@@ -2,21 +2,20 @@
 
 use std::sync::LazyLock;
 
-use leptos::ev::{self, SubmitEvent};
+use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use tokenpace::advise::prices::Product;
 use tokenpace::scenario::{Changes, Key, Value};
-use wasm_bindgen::JsCast;
-use web_sys::HtmlDialogElement;
 
 use crate::browser;
 use crate::state::{App, app};
 use crate::widgets::{
-    Action, IntoPart, Part, button, effect, group, live, nothing, paragraph, several, status,
-    table, text_box,
+    Action, Dialog, IntoPart, Part, button, effect, live, live_text, nothing, paragraph, several,
+    status, table, text_box,
 };
 
 pub const EDIT: Action = ("Set price", edit);
+const DIALOG: Dialog = Dialog("price");
 
 static EDITED: LazyLock<ArcRwSignal<Option<Product>>> = LazyLock::new(ArcRwSignal::default);
 
@@ -27,8 +26,8 @@ fn edit(app: App, row: &Changes) {
 pub fn dialog() -> Part {
     on_cleanup(|| EDITED.set(None));
     let content = live(|| EDITED.get().map_or_else(nothing, |product| untrack(|| editor(product))));
-    view! { <dialog id="price" aria-labelledby="price-title" on:close=|_: ev::Event| EDITED.set(None)>{content}</dialog> }
-        .into_part()
+    let title = || EDITED.get().map(|it| format!("Price of {}", it.name())).unwrap_or_default();
+    DIALOG.holding(live_text(title), content, Box::new(|| EDITED.set(None)))
 }
 
 fn editor(product: Product) -> Part {
@@ -37,7 +36,7 @@ fn editor(product: Product) -> Part {
     let text = RwSignal::new(own.map(|usd| usd.to_string()).unwrap_or_default());
     let problem = RwSignal::new(String::new());
     let set = move |usd| {
-        close();
+        DIALOG.close();
         app().choose(&product.pricing(&settings(), usd));
     };
     let submit = move |event: SubmitEvent| {
@@ -49,7 +48,7 @@ fn editor(product: Product) -> Part {
         }
     };
     effect(|| {
-        let _ = element().map(|dialog| dialog.show_modal());
+        DIALOG.open();
         let _ = browser::element("own-price").map(|field| field.focus());
     });
     let field = text_box("own-price", product.label(), "It travels in the link", text);
@@ -62,20 +61,10 @@ fn editor(product: Product) -> Part {
     };
     let quotes = product.quotes();
     let seen = if quotes.rows.is_empty() { nothing() } else { table(&[], move || quotes.clone()) };
-    let title = view! { <h2 id="price-title">{format!("Price of {}", product.name())}</h2> };
     several(vec![
-        group("title", vec![title.into_part(), button("", "Close", close)]),
         form.into_part(),
         status(live(move || paragraph("bad", &problem.get()))),
         paragraph("lead", product.rule()),
         seen,
     ])
-}
-
-fn element() -> Option<HtmlDialogElement> {
-    browser::element("price").map(JsCast::unchecked_into)
-}
-
-fn close() {
-    element().iter().for_each(HtmlDialogElement::close);
 }
