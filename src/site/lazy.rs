@@ -92,7 +92,7 @@ pub fn framed_detail() -> Part {
 }
 
 pub fn chart_picture(sketching: Sketching) -> Part {
-    #[wasm_split(pictures, fallible)]
+    #[wasm_split(sharing, fallible)]
     fn draw(sketching: Sketching) -> Result<Render, SplitLoaderError> {
         after_the_app();
         Ok(Box::new(move || picture::of_chart(&sketching)))
@@ -128,12 +128,13 @@ on_demand! {
     finder: quants = views::quants, by load_quants;
     finder: framed_models = views::framed_models, by load_framed_models;
     finder: framed_hardware = views::framed_hardware, by load_framed_hardware;
-    whole: framed_calculator = parts::calculator, by load_framed_calculator;
+    app: framed_calculator = parts::calculator, by load_framed_calculator;
     serve: serve = views::serve, by load_serve;
     serve: framed_plan = views::framed_plan, by load_framed_plan;
-    pictures: picture = picture::of_answer, by load_picture;
-    pictures: markdown = picture::as_markdown, by load_markdown;
-    extras: sharing = share::content, by load_sharing;
+    sharing: picture = picture::of_answer, by load_picture;
+    sharing: markdown = picture::as_markdown, by load_markdown;
+    sharing: embedding = share::embedding, by load_embedding;
+    extras: share = share::content, by load_share;
     sources: sources = form::sources, by load_sources;
     sources: command = answer::command, by load_command;
     extras: memory = answer::memory, by load_memory;

@@ -7,13 +7,21 @@ const openEveryFold = async (page) => {
   await page.getByRole("group", { name: "Measured runs" }).waitFor();
 };
 
+const sharing = (way, shown) => async (page) => {
+  await press(page, "Share");
+  await press(page, way);
+  await page.locator(shown).waitFor();
+};
+
 const VIEWS = {
   calculator: ["model=llama-3.3-70b&turns=3&colour=red", openEveryFold],
   comparison: ["b.device=m4-10c&b.vram=16&c.device=&c.decode=50&c.prefill=900", (page) => press(page, "Play")],
   search: ["", (page) => field(page, "device").fill("mac")],
   stale: ["", (page) => field(page, "bw").fill("fast")],
-  share: ["", (page) => press(page, "Share")],
-  find: ["view=find&budget=2000", (page) => page.locator("#value canvas").waitFor()],
+  share: ["", sharing("Picture", ".picture svg")],
+  markdown: ["b.device=m4-max-40c", sharing("Markdown", ".post")],
+  saved: ["", sharing("Saved", "#share-name")],
+  find: ["view=find&budget=2000", (page) => page.locator("#value svg").waitFor()],
   price: ["view=find", (page) => press(page, "Set price")],
   models: ["view=models&device=rtx-4060-ti", (page) => press(page, "Detect my machine")],
   serve: ["view=serve&apiin=1&apiout=4", (page) => page.locator("#throughput svg").first().waitFor()],
@@ -30,6 +38,7 @@ const VIEWS = {
   "figure embed": ["embed=figure&edit=context,quant:q8_0:f16,runtime", (page) => page.getByRole("radio", { name: "F16" }).check()],
   "embedded comparison": ["embed=figure&b.device=m4-max-40c&title=Two&edit=prompt"],
   "embedded search": ["embed=view&view=models&edit=mindecode"],
+  "embedded plan": ["embed=view&view=serve&edit=rate"],
   "embed builder": ["edit=context,quant:q8_0,batch:1:8", openBuilder],
 };
 

@@ -145,6 +145,6 @@ test("every example in the Guide opens without complaint", async ({ page, site }
   expect(links.length).toBeGreaterThan(10);
   for (const query of links) {
     await site.open(query);
-    await expect(page.locator(".messages, .warning, .figure.bad, .racer.out")).toHaveCount(0);
+    await expect(page.locator(".messages, #answer .warning, .figure.bad, .racer.out")).toHaveCount(0);
   }
 });

@@ -45,7 +45,7 @@ test("an embed never touches the visitor's storage", async ({ page, site }) => {
 test("the dialog's code works when pasted, and its script sizes each frame", async ({ page, site, article }) => {
   await site.open(CLASSIC);
   await openBuilder(page);
-  await page.locator("#share-heading").fill('A "title"');
+  await page.locator("#link-name").fill('A "title"');
   await page.getByRole("checkbox", { name: "Bandwidth" }).check();
   await expect(field(page.frameLocator("dialog iframe"), "bw")).toHaveValue("1000");
   const code = embedCode(page);

@@ -31,7 +31,7 @@ test("a slider and a list work by keyboard", async ({ page, site }) => {
   for (const key of ["Tab", "ArrowLeft"]) await page.keyboard.press(key);
   await expect(figure(page, "decode_tok_s")).toHaveText("62.5");
   for (const key of ["Tab", "Tab", "End"]) await page.keyboard.press(key);
-  await expect(page.getByRole("slider")).toHaveAttribute("aria-valuetext", "2,000 GB/s");
+  await expect(page.getByRole("slider")).toHaveAttribute("aria-valuetext", "2000 GB/s");
   await expect(figure(page, "decode_tok_s")).toHaveText("125");
   for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
   await expect(field(page, "bw")).toHaveValue("1000");

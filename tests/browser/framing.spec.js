@@ -18,6 +18,8 @@ const SEARCHES = [
   "view=models&device=rtx-3060-12gb&tunedecode=80&turns=10&edit=device:m4-max-40c:rtx-5090:dgx-spark,mindecode",
   "view=find&budget=2000",
   "view=find&model=llama-3.3-70b&turns=10&title=What+to+buy&edit=budget,model:gpt-oss-120b:qwen3-8b:deepseek-r1",
+  "view=serve&model=llama-3.3-70b&edit=rate",
+  "view=serve&batch=200&precision=4-bit&edit=model:qwen3-8b:deepseek-r1,maxttft",
   "view=quants",
   "view=quants&model=llama-3.3-70b&edit=context",
 ];

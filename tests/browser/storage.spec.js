@@ -112,6 +112,7 @@ test("a link's name is the tab's title, as text, and goes and comes back with it
 test("a saved setup is renamed, and a clash or an empty name loses nothing", async ({ page, site }) => {
   await site.open("prompt=111");
   await press(page, "Share");
+  await press(page, "Saved");
   await save(page, "one");
   await save(page, "two");
   const before = await stored(page);
@@ -138,6 +139,7 @@ test("a removal can be undone, even of what cannot be read", async ({ page, site
   await site.open("prompt=1");
   await page.evaluate(() => localStorage.setItem("tokenpace.saved.old", '{"version":9}'));
   await press(page, "Share");
+  await press(page, "Saved");
   await press(page, "Remove");
   expect(await stored(page)).toEqual({});
   await press(page, "Undo the removal");
@@ -148,6 +150,7 @@ test("saved setups travel in a file, which is chosen or dropped", async ({ page,
   const choose = (name, text) => page.locator("#saved-file").setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
   await site.open("prompt=111");
   await press(page, "Share");
+  await press(page, "Saved");
   await save(page, "<i>mine</i>");
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Export all")]);
   const file = readFileSync(await download.path(), "utf8");

@@ -21,11 +21,20 @@ impl Card {
 
     fn table(&self) -> Option<String> {
         let first = self.entries.first()?;
-        let line = |name: &str, entry: &Entry, cell: fn(&Tile) -> String| {
+        let line = |name: &str, entry: &Entry, cell: fn(&Tile) -> String| -> Vec<String> {
             let name = (!first.name.is_empty()).then(|| name.to_owned());
             name.into_iter().chain(entry.tiles.iter().map(cell)).collect()
         };
-        let heading = line("Setup", first, |tile| tile.label.clone());
+        let mut heading = line("Setup", first, |tile| tile.label.clone());
+        // A card's VRAM may stand over a Mac's unified memory.
+        for entry in &self.entries {
+            for (shared, own) in heading.iter_mut().zip(line("Setup", entry, |it| it.label.clone()))
+            {
+                if !shared.split(" or ").any(|label| label == own) {
+                    *shared = format!("{shared} or {own}");
+                }
+            }
+        }
         let rows = self.entries.iter().map(|entry| line(&entry.name, entry, cell));
         Some(markdown_table(&[heading].into_iter().chain(rows).collect::<Vec<_>>()))
     }

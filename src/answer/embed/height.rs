@@ -4,6 +4,7 @@
 //! hold them against the page.
 
 use super::{Control, Explorable, Form, Meters, caption, name_in_list};
+use crate::answer::finding::Finding;
 use crate::answer::{Answer, SetupAnswer};
 use crate::scenario::{Embed, Key, Scenario, View};
 
@@ -21,6 +22,7 @@ struct Type(f64, f64);
 
 const TITLE: Type = Type(11.0, 22.0);
 const VERDICT: Type = Type(11.0, 22.0);
+const BECAUSE: Type = Type(8.0, 22.0);
 const BODY: Type = Type(7.3, 20.0);
 const SMALL: Type = Type(7.0, 19.0);
 
@@ -42,10 +44,10 @@ pub fn height(scenario: &Scenario) -> usize {
         }
         (Some(Embed::Full), _) => {
             let form = if first.has(Key::Editable) { 0.0 } else { 1400.0 };
-            tallest(&|it| answer(it) + working(it.first()) + chart(it)) + 500.0 + form
+            tallest(&|it| answer(it) + 2.0 * working(it.first()) + chart(it)) + 500.0 + form
         }
-        (Some(Embed::View), View::Models | View::Find | View::Serve) => 900.0,
-        (Some(Embed::View), View::Quants) => 800.0,
+        (Some(Embed::View), View::Models | View::Find | View::Serve) => search(&explorable),
+        (Some(Embed::View), View::Quants) => 900.0 + tallest(&remarks),
         _ => tallest(&answer),
     };
     let title = first.text(Key::Title).map_or(0.0, |title| TITLE.height(title) + GAP);
@@ -76,6 +78,21 @@ fn answer(answer: &Answer) -> f64 {
     };
     let words = SMALL.height(&caption(answer)) + VERDICT.height(&verdict) + BODY.height(&because);
     words + figures + warnings(answer)
+}
+
+/// A search takes too long to be tried at many values. So where the reader can change it, it gets
+/// room for more than was seen.
+fn search(explorable: &Explorable) -> f64 {
+    let found = explorable.reachable(3).into_iter().filter_map(|answer| answer.finding());
+    let unseen = if explorable.controls().is_empty() { 0.0 } else { 260.0 };
+    found.map(|it| finding(&it)).fold(0.0, f64::max) + unseen
+}
+
+fn finding(Finding { subject, verdict, caveat, picks, notes, .. }: &Finding) -> f64 {
+    let words = SMALL.height(subject) + VERDICT.height(&verdict.0) + BECAUSE.height(&verdict.1);
+    let picks = picks.iter().map(|it| 96.0 + TITLE.height(&it.name) + SMALL.height(&it.reason));
+    let notes = caveat.iter().chain(notes).map(|note| remark(note));
+    80.0 + words + picks.sum::<f64>() + notes.sum::<f64>()
 }
 
 fn chart(answer: &Answer) -> f64 {

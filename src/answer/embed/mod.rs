@@ -40,11 +40,12 @@ pub fn script(site: &str) -> String {
 /// What a screen reader calls the frame, so that several on one page can be told apart.
 pub fn name(answer: &Answer) -> String {
     let settings = answer.first().settings();
-    match (settings.text(Key::Title), results_shown(settings)) {
-        (Some(title), _) => title.into(),
-        (None, Some(view)) => format!("tokenpace: {}", view.name()),
+    let name = match (settings.text(Key::Title), results_shown(settings)) {
+        (Some(title), _) => return title.into(),
+        (None, Some(view)) => format!("{} · tokenpace.", view.name()),
         (None, None) => caption(answer),
-    }
+    };
+    settings.offered().iter().fold(name, |name, input| name + " " + input.key.field().label + ".")
 }
 
 /// What a frame is about.

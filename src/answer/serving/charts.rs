@@ -53,7 +53,7 @@ pub struct Trace {
 pub struct Dot {
     pub x: f64,
     pub y: f64,
-    /// What is written beside it. With none, the trace is named at its start.
+    /// What is written beside it. With none, a legend names the trace.
     pub shown: Option<String>,
 }
 

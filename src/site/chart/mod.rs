@@ -40,7 +40,7 @@ pub struct Sketch {
     pub title: &'static str,
     /// `None` where it is about the calculator's answer.
     pub about: Option<About>,
-    pub remarks: Vec<String>,
+    pub remark: String,
     pub draw: Box<dyn Fn(&mut Plot)>,
 }
 
@@ -115,7 +115,7 @@ pub fn scatter(title: &'static str, subject: String, hue: Hue, points: Vec<Point
     let sketch = move || Sketch {
         title,
         about: Some((subject.clone(), "A dot is a run. A perfect estimate lies on the line.")),
-        remarks: Vec::new(),
+        remark: String::new(),
         draw: Box::new(draw.clone()),
     };
     group("chart", vec![heading("", title), drawn, group("tools", vec![picture(Arc::new(sketch))])])
@@ -176,7 +176,7 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
         Sketch {
             title: chart.title(),
             about: chart.about(),
-            remarks: vec![read_out(chart.resting()), chart.remark().into()],
+            remark: chart.remark().into(),
             draw: Box::new(move |plot| chart.draw(plot, chart.resting())),
         }
     };
@@ -257,6 +257,6 @@ impl Plotted for Chart {
             let value = self.value(line, at).map(Cell::text).unwrap_or_default();
             ((self.xs[at], line.ys[at]), format!("{} {value}", line.label), line.hue.into())
         };
-        plot.labelled_dots(self.lines.iter().map(label).collect());
+        plot.labelled_dots(self.lines.iter().map(label).collect(), -14.0);
     }
 }

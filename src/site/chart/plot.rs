@@ -114,17 +114,12 @@ impl Plot {
         self.text(label, (x.max(LEFT + 24.0), TOP - 9.0), "middle", Ink::Text);
     }
 
-    /// Dots, each with its label.
-    pub fn labelled_dots(&self, dots: Vec<Dot>) {
-        for (point, _, ink) in &dots {
+    /// Dots, each with its label this far below it, moved apart where they would overlap.
+    pub fn labelled_dots(&self, unsorted: Vec<Dot>, drop: f64) {
+        for (point, _, ink) in &unsorted {
             self.svg.circle(self.place(*point), 5.5, Ink::Paper, 1.0);
             self.svg.circle(self.place(*point), 4.0, *ink, 1.0);
         }
-        self.labels(dots);
-    }
-
-    /// A label above each point, moved apart where they would overlap.
-    pub fn labels(&self, unsorted: Vec<Dot>) {
         let mut dots: Vec<Dot> = Vec::new();
         for dot in unsorted {
             dots.insert(dots.partition_point(|higher| higher.0.1 >= dot.0.1), dot);
@@ -132,10 +127,17 @@ impl Plot {
         let mut free_from = TOP + 4.0;
         for (point, label, ink) in &dots {
             let (x, y) = self.place(*point);
-            let y = (y - 14.0).max(free_from);
+            let y = (y + drop).max(free_from);
             self.text_beside(label, (x, y), false, *ink);
             free_from = y + LINE_HEIGHT;
         }
+    }
+
+    /// Names a line in one of the rows at the plot's lower left, which falling lines leave free.
+    pub fn legend(&self, label: &str, ink: Ink, pattern: usize, row: usize) {
+        let y = self.height - BOTTOM - 12.0 - row as f64 * (LINE_HEIGHT + 2.0);
+        self.svg.stroke(&[(LEFT + 8.0, y), (LEFT + 32.0, y)], ink, 2.0, DASHES[pattern]);
+        self.text_beside(label, (LEFT + 30.0, y), false, ink);
     }
 
     /// Dots along a rising line, each named above its left where there is room. The first always is.

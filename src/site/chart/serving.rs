@@ -88,15 +88,15 @@ impl Plotted for LoadChart {
             let points: Vec<(f64, f64)> = trace.points.iter().map(|dot| (dot.x, dot.y)).collect();
             plot.line(&points, ink(trace), trace.pattern);
         }
-        let (mut dots, mut names) = (Vec::new(), Vec::new());
-        for trace in &self.traces {
-            let (first, dot) = (&trace.points[0], &trace.points[trace.pinned.unwrap_or(place)]);
+        let mut dots = Vec::new();
+        for (row, trace) in self.traces.iter().rev().enumerate() {
+            let dot = &trace.points[trace.pinned.unwrap_or(place)];
             dots.push(((dot.x, dot.y), dot.shown.clone().unwrap_or_default(), ink(trace)));
             if dot.shown.is_none() {
-                names.push(((first.x, first.y), trace.label.clone(), ink(trace)));
+                plot.legend(&trace.label, ink(trace), trace.pattern, row + 1);
             }
         }
-        plot.labelled_dots(dots);
-        plot.labels(names);
+        // A plan runs just under its targets, whose lines are in the way above.
+        plot.labelled_dots(dots, 17.0);
     }
 }

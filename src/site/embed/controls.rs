@@ -8,7 +8,7 @@ use tokenpace::scenario::{Key, Value};
 
 use crate::form;
 use crate::state::app;
-use crate::widgets::{IntoPart, Part, group, several, span};
+use crate::widgets::{IntoPart, Part, group, nothing, several, span};
 
 pub fn all(explorable: &Arc<Explorable>) -> Part {
     let control = |Control { key, form, .. }: &Control| match form {
@@ -16,7 +16,10 @@ pub fn all(explorable: &Arc<Explorable>) -> Part {
         Form::List(values) => list(explorable, *key, values),
         _ => form::fields("fields", &[*key]),
     };
-    group("controls", explorable.controls().iter().map(control).collect())
+    match explorable.controls() {
+        [] => nothing(),
+        controls => group("controls", controls.iter().map(control).collect()),
+    }
 }
 
 /// Radio buttons that look like chips, so that the arrow keys move along them.

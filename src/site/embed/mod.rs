@@ -13,7 +13,7 @@ use tokenpace::scenario::{Embed, Key, View};
 
 use crate::state::app;
 use crate::widgets::{
-    IntoPart, Part, button, group, live, paragraph, selected_text, several, showing, when,
+    IntoPart, Part, button, group, live, nothing, paragraph, selected_text, several, showing, when,
 };
 use crate::{address, answer, lazy, page};
 
@@ -32,14 +32,19 @@ pub fn embed() -> Part {
         Some(Embed::View) => vec![controls, showing(|| app().view(), |it| view(*it)), way_out()],
         _ => vec![controls, answer::answer_alone(), way_out()],
     };
-    let title = settings.text(Key::Title);
-    view! {
-        <main class="embed" aria-label=embed::name(&written)>
-            <h1 class=if title.is_some() { "" } else { "unseen" }>{title.unwrap_or("tokenpace").to_owned()}</h1>
-            {several(vec![page::messages(), several(parts)])}
-        </main>
+    let all = several(vec![title(settings.text(Key::Title)), page::messages(), several(parts)]);
+    view! { <main class="embed" aria-label=embed::name(&written)>{all}</main> }.into_part()
+}
+
+/// In a frame, the headings are those of the page around it.
+fn title(title: Option<&str>) -> Part {
+    let is_framed = window().parent().is_ok_and(|parent| parent != Some(window()));
+    let class = if title.is_some() { "heading" } else { "unseen" };
+    match title {
+        None if is_framed => nothing(),
+        Some(title) if is_framed => paragraph(class, title),
+        _ => view! { <h1 class=class>{title.unwrap_or("tokenpace").to_owned()}</h1> }.into_part(),
     }
-    .into_part()
 }
 
 /// A search gives way to the answer when one of its results is opened.

@@ -13,8 +13,8 @@ use crate::chart::{Sketch, Sketching};
 use crate::markup::with;
 use crate::state::app;
 use crate::widgets::{
-    Derived, IntoPart, Part, button, chip, code, copy_button, group, live, painted, paragraph,
-    several, showing, status,
+    Derived, Part, button, chip, code, copy_button, group, live, painted, paragraph, several,
+    showing, status,
 };
 use crate::{address, browser};
 use export::Picture;
@@ -27,13 +27,13 @@ pub fn of_answer() -> Part {
 pub fn of_chart(sketching: &Sketching) -> Part {
     let sketching = sketching.clone();
     panel(Box::new(move || {
-        let Sketch { title, about, remarks, draw } = sketching();
+        let Sketch { title, about, remark, draw } = sketching();
         let mut card = match about {
             Some((subject, footing)) => Card::about(&subject, footing),
             None => Card::of_chart(&app().settled()),
         };
         card.verdict.0 = title.into();
-        card.notes.splice(0..0, remarks.into_iter().filter(|remark| !remark.is_empty()));
+        card.notes.splice(0..0, (!remark.is_empty()).then_some(remark));
         layout::chart(&card, &draw)
     }))
 }
@@ -43,8 +43,8 @@ pub fn as_markdown() -> Part {
     let card = answer_card();
     let text = move || card.get().markdown(&address::link(app().settled().scenario()));
     several(vec![
-        group("post", vec![code(text)]),
         group("buttons", vec![copy_button("primary", "Copy as Markdown", text)]),
+        group("post", vec![code(text)]),
     ])
 }
 
@@ -84,7 +84,7 @@ fn panel(draw: Box<dyn Fn() -> Picture>) -> Part {
         status(live(move || paragraph("aside-note", said.get()))),
         themes,
     ];
-    view! { <div class="picture">{preview}{group("buttons", buttons)}</div> }.into_part()
+    group("picture", vec![group("buttons", buttons), preview])
 }
 
 fn page_theme() -> Theme {

@@ -11,7 +11,7 @@ use crate::widgets::{
     Dialog, IntoPart, Part, button, chip, code, copy_button, group, several, showing, span, when,
 };
 use crate::{address, lazy};
-use embedding::embedding;
+pub use embedding::embedding;
 use naming::naming;
 use saving::saving;
 
@@ -20,7 +20,7 @@ type Panel = (&'static str, fn() -> Part);
 const PANELS: [Panel; 4] = [
     ("Picture", lazy::picture),
     ("Markdown", lazy::markdown),
-    ("Embed", || embedding(app())),
+    ("Embed", lazy::embedding),
     ("Saved", || saving(app())),
 ];
 
@@ -28,7 +28,7 @@ const DIALOG: Dialog = Dialog("share");
 
 pub fn share() -> Part {
     let is_open = RwSignal::new(false);
-    let content = when(move || is_open.get(), lazy::sharing);
+    let content = when(move || is_open.get(), lazy::share);
     several(vec![
         button("primary", "Share", move || is_open.set(DIALOG.open())),
         DIALOG.holding(span("", "Share"), content, Box::new(move || is_open.set(false))),

@@ -51,8 +51,7 @@ fn stay(event: &MouseEvent) -> Option<()> {
     Some(())
 }
 
-/// Adds the script that any writer's page may have. The style keeps room for each figure, so it only
-/// acts where a reader's change needs more.
+/// Adds the script that any writer's page may have.
 fn size_frames() -> Option<()> {
     if browser::element(SIZER).is_none() {
         let script = document().create_element("script").ok()?;

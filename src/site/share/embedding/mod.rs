@@ -13,7 +13,7 @@ use tokenpace::answer::embed;
 use tokenpace::scenario::kind::Kind;
 use tokenpace::scenario::{Changes, Embed, Key, Scenario};
 
-use crate::state::App;
+use crate::state::app;
 use crate::widgets::{
     Derived, IntoPart, Part, chip, code, copy_button, effect, group, nothing, paragraph, several,
     showing, tick_box, when,
@@ -23,7 +23,8 @@ use crate::{address, form};
 /// The preview loads anew for each change, so it waits for a pause in typing.
 const PAUSE: Duration = Duration::from_millis(300);
 
-pub fn embedding(app: App) -> Part {
+pub fn embedding() -> Part {
+    let app = app();
     let opened = app.peek().first().settings().clone();
     let shown = if embed::has_results(opened.view()) { Embed::View } else { Embed::Answer };
     let options = RwSignal::new(Changes::of(Key::Embed, shown));

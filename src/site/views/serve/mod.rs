@@ -11,8 +11,8 @@ use super::search::{page, price};
 use crate::chart;
 use crate::form::fields;
 use crate::widgets::{
-    Action, Derived, Part, group, live, nothing, paragraph, paragraphs, section, several, showing,
-    table, when,
+    Action, Derived, Part, fold, group, live, nothing, paragraph, paragraphs, section, several,
+    showing, table, when,
 };
 
 const ROW_ACTIONS: &[Action] = &[OPEN, commands::SHOW, price::EDIT];
@@ -26,6 +26,11 @@ pub fn serve() -> Part {
     let found = Derived::new(move || planning.get().finding());
     let has_plan = move || !found.get().picks.is_empty();
     let sureness = move || live(move || paragraphs("lead", &planning.get().sureness()));
+    let has_price = move || !found.get().tables[0].rows.is_empty();
+    let others = move || {
+        let unpriced = listing(found, ("unpriced", 1), ROW_ACTIONS, || paragraph("lead", UNPRICED));
+        group("finder", vec![unpriced, listing(found, ("misses", 2), &[], nothing)])
+    };
     let results = vec![
         recommendation(found, &[commands::SHOW, price::EDIT]),
         when(has_plan, move || commands::section(planning)),
@@ -34,8 +39,8 @@ pub fn serve() -> Part {
         listing(found, ("matches", 0), ROW_ACTIONS, || paragraph("lead", PLANS)),
         when(has_plan, move || api(planning)),
         when(has_plan, move || section("sureness", "How sure is this?", vec![sureness()])),
-        listing(found, ("unpriced", 1), ROW_ACTIONS, || paragraph("lead", UNPRICED)),
-        listing(found, ("misses", 2), &[], nothing),
+        when(has_price, move || group("folds", vec![fold("Other GPUs", others)])),
+        when(move || !has_price(), others),
         commands::dialog(),
         price::dialog(),
     ];
