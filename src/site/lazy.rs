@@ -16,7 +16,7 @@ use crate::chart::Sketching;
 use crate::embed::parts;
 use crate::names::Names;
 use crate::widgets::{Part, button, live, paragraph, several};
-use crate::{answer, form, page, picture, reading, share, state, views};
+use crate::{answer, browser, form, page, picture, reading, share, state, views};
 
 type Render = Box<dyn Fn() -> Part + Send + Sync>;
 pub type Loading = Pin<Box<dyn Future<Output = Option<Render>>>>;
@@ -81,16 +81,6 @@ fn after_the_embed() {
     std::hint::black_box((|| spawn_local(crate::mount(crate::embed::embed))) as fn());
 }
 
-/// The chart, the working or the table, without the form and the rest of the page.
-pub fn framed_detail() -> Part {
-    #[wasm_split(detail, fallible)]
-    fn load() -> Result<Render, SplitLoaderError> {
-        after_the_embed();
-        Ok(Box::new(parts::detail))
-    }
-    once_loaded(Box::new(|| Box::pin(async { load().await.ok() })))
-}
-
 pub fn chart_picture(sketching: Sketching) -> Part {
     #[wasm_split(sharing, fallible)]
     fn draw(sketching: Sketching) -> Result<Render, SplitLoaderError> {
@@ -103,50 +93,97 @@ pub fn chart_picture(sketching: Sketching) -> Part {
     }))
 }
 
+/// A stage's parts by their names. `None` where it failed to load.
+type Stage = Pin<Box<dyn Future<Output = Option<&'static [(&'static str, fn() -> Part)]>>>>;
+
+/// Each stage, what it comes after, and the function that stands in for each of its parts.
 macro_rules! on_demand {
-    ($($file:ident: $name:ident = $part:path, by $load:ident;)*) => {$(
-        pub fn $name() -> Part {
-            #[wasm_split($file, fallible)]
-            fn $load() -> Result<Render, SplitLoaderError> {
-                after_the_app();
-                Ok(Box::new($part))
+    ($($stage:ident $after:ident { $($name:ident = $part:path,)+ })*) => {$(
+        mod $stage {
+            #[allow(clippy::wildcard_imports, reason = "the parts are named as they are outside")]
+            use super::*;
+
+            #[wasm_split($stage, fallible)]
+            fn parts() -> Result<&'static [(&'static str, fn() -> Part)], SplitLoaderError> {
+                $after();
+                Ok(&[$((stringify!($name), $part)),+])
             }
-            once_loaded(Box::new(|| Box::pin(async { $load().await.ok() })))
+
+            pub fn load() -> Stage {
+                Box::pin(async { parts().await.ok() })
+            }
         }
+        $(pub fn $name() -> Part {
+            part_of($stage::load, stringify!($name))
+        })+
     )*};
 }
 
 on_demand! {
-    evidence: accuracy = views::accuracy, by load_accuracy;
-    evidence: nearby_runs = views::nearby_runs, by load_nearby_runs;
-    articles: guide = views::guide, by load_guide;
-    articles: method = views::method, by load_method;
-    imports: own_model = form::own_model, by load_own_model;
-    imports: check = views::check, by load_check;
-    finder: models = views::models, by load_models;
-    finder: hardware = views::hardware, by load_hardware;
-    finder: quants = views::quants, by load_quants;
-    finder: framed_models = views::framed_models, by load_framed_models;
-    finder: framed_hardware = views::framed_hardware, by load_framed_hardware;
-    app: framed_calculator = parts::calculator, by load_framed_calculator;
-    serve: serve = views::serve, by load_serve;
-    serve: framed_plan = views::framed_plan, by load_framed_plan;
-    sharing: picture = picture::of_answer, by load_picture;
-    sharing: markdown = picture::as_markdown, by load_markdown;
-    sharing: embedding = share::embedding, by load_embedding;
-    extras: share = share::content, by load_share;
-    sources: sources = form::sources, by load_sources;
-    sources: command = answer::command, by load_command;
-    extras: memory = answer::memory, by load_memory;
-    extras: terms = answer::terms, by load_terms;
-    extras: turns = answer::turns, by load_turns;
-    extras: costs = answer::costs, by load_costs;
-    extras: all_costs = answer::all_costs, by load_all_costs;
-    extras: player = answer::player, by load_player;
+    detail after_the_embed {
+        framed_detail = parts::detail,
+    }
+    app after_the_app {
+        framed_calculator = parts::calculator,
+    }
+    extras after_the_app {
+        share = share::content,
+        memory = answer::memory,
+        terms = answer::terms,
+        turns = answer::turns,
+        costs = answer::costs,
+        all_costs = answer::all_costs,
+        player = answer::player,
+    }
+    sources after_the_app {
+        sources = form::sources,
+        command = answer::command,
+    }
+    finder after_the_app {
+        models = views::models,
+        hardware = views::hardware,
+        quants = views::quants,
+        framed_models = views::framed_models,
+        framed_hardware = views::framed_hardware,
+    }
+    serve after_the_app {
+        serve = views::serve,
+        framed_plan = views::framed_plan,
+    }
+    sharing after_the_app {
+        picture = picture::of_answer,
+        markdown = picture::as_markdown,
+        embedding = share::embedding,
+    }
+    imports after_the_app {
+        own_model = form::own_model,
+        check = views::check,
+    }
+    evidence after_the_app {
+        accuracy = views::accuracy,
+        nearby_runs = views::nearby_runs,
+    }
+    articles after_the_app {
+        guide = views::guide,
+        method = views::method,
+    }
+}
+
+fn part_of(stage: fn() -> Stage, name: &'static str) -> Part {
+    once_loaded(Box::new(move || {
+        Box::pin(async move {
+            let (_, part) = stage().await?.iter().find(|part| part.0 == name)?;
+            Some(Box::new(part) as Render)
+        })
+    }))
 }
 
 /// Shows what `load` gives. Until then it says so, and after a failure it offers another try.
 pub fn once_loaded(load: Box<dyn Fn() -> Loading + Send + Sync>) -> Part {
+    // The sheet is far smaller than any stage, so it is there first.
+    if let Some(style) = browser::element("later-style") {
+        let _ = style.remove_attribute("disabled");
+    }
     let (has_failed, loaded) = (RwSignal::new(false), StoredValue::new(None::<Render>));
     live(move || match (has_failed.get(), &*loaded.read_value()) {
         (_, Some(render)) => untrack(render),

@@ -4,10 +4,10 @@
 use std::sync::LazyLock;
 
 use leptos::prelude::*;
-use tokenpace::advise::presets::{self, Entry};
-use tokenpace::scenario::{Key, Named, Reading, Settings, Unnamed};
+use tokenpace::scenario::{Key, Named, Reading, Unnamed};
 use wasm_bindgen_futures::spawn_local;
 
+use crate::form::Choices;
 use crate::lazy;
 use crate::state::app;
 
@@ -16,20 +16,14 @@ use crate::state::app;
 pub struct Names {
     pub link: fn(&str) -> Reading,
     pub name: fn(Key, &str) -> Result<Named, Unnamed>,
-    pub entries: fn(Key, &str, &Settings) -> Vec<Entry>,
-    pub rivals: fn(&str, &Settings) -> Vec<Entry>,
+    pub choices: Choices,
 }
 
 static LOADED: LazyLock<ArcRwSignal<Option<Names>>> = LazyLock::new(ArcRwSignal::default);
 
 impl Names {
     pub fn new() -> Self {
-        Self {
-            link: Reading::of,
-            name: Named::read,
-            entries: presets::entries,
-            rivals: presets::rival_entries,
-        }
+        Self { link: Reading::of, name: Named::read, choices: Choices::new() }
     }
 }
 

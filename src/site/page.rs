@@ -9,7 +9,7 @@ use crate::widgets::{
     IntoPart, Part, button, copy_button, effect, group, link, live, nothing, paragraphs, several,
     showing, span, status, when,
 };
-use crate::{address, answer, browser, form, lazy, share};
+use crate::{address, answer, browser, form, lazy, names, share};
 
 const TABS: [View; 5] = [View::Calculator, View::Models, View::Find, View::Serve, View::Guide];
 
@@ -55,12 +55,13 @@ pub fn page() -> Part {
 /// What was wrong with the link, or with the last choice.
 pub fn messages() -> Part {
     let app = app();
+    let choices = || names::loaded().map_or_else(nothing, |names| (names.choices.of_link)());
     status(live(move || match app.messages.get().as_slice() {
         [] => nothing(),
         messages => group(
             "messages",
             vec![
-                group("", vec![paragraphs("", messages), form::link_choices()]),
+                group("", vec![paragraphs("", messages), live(choices)]),
                 button("quiet", "Dismiss", move || app.messages.set(Vec::new())),
             ],
         ),

@@ -9,7 +9,7 @@ test("a strictly sandboxed frame answers, and leaves its host alone", async ({ p
   await article(`<input autofocus><iframe sandbox="allow-scripts" width="680" height="600" src="${src}"></iframe>`);
   const frame = page.frameLocator("iframe");
   await expect(figure(frame, "decode_tok_s")).toHaveAttribute("data-value", "125");
-  await expect(frame.getByRole("heading", { level: 1 })).toHaveText("<i>Mine</i>");
+  await expect(frame.locator(".heading")).toHaveText("<i>Mine</i>");
   await expect(frame.locator("input[name]")).toHaveCount(2);
   await expect(page.locator("input")).toBeFocused();
 

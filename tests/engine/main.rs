@@ -1,6 +1,7 @@
 //! The engine, tested through queries as a user would write them.
 
 mod advice;
+mod cards;
 mod cases;
 mod catalog;
 mod cli;

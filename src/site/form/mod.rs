@@ -26,7 +26,7 @@ use crate::widgets::{
 pub use field::{field, fields, fields_at, reworded, select};
 pub use intake::Intake;
 pub use own_model::own_model;
-pub use picker::link_choices;
+pub use picker::Choices;
 pub use slider::slider;
 pub use sources::sources;
 

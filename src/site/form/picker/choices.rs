@@ -4,33 +4,56 @@ use leptos::prelude::*;
 use tokenpace::advise::presets::{self, Action, Entry};
 use tokenpace::scenario::{Changes, Key, Named};
 
-use crate::names::Names;
+use super::Picker;
 use crate::state::app;
-use crate::widgets::{Part, button, group, live};
+use crate::widgets::{Part, button, group};
 
-/// What the doubtful names of a link could mean, a button each.
-pub fn link_choices() -> Part {
-    let app = app();
-    live(move || {
-        let link = app.link.get().unwrap_or_default();
-        let choices = link.unresolved.iter().flat_map(|name| {
-            name.candidates.iter().map(|value| {
-                let (setup, key, value) = (name.setup, name.key, value.clone());
-                button("", &value.title(), move || app.resolve(setup, key, &value))
-            })
-        });
-        group("buttons", choices.collect())
-    })
+/// All of a picker that has no use before the names have loaded, and so loads with them.
+#[derive(Clone, Copy)]
+pub struct Choices {
+    pub of_link: fn() -> Part,
+    pub(super) offers: fn(Option<Key>, &str) -> Vec<Entry>,
+    pub(super) options: fn(Picker) -> Part,
+    pub(super) take: fn(Option<Key>, String, usize),
+    pub(super) read: fn(Key, String),
 }
 
-pub fn offers(names: Names, key: Option<Key>, text: &str) -> Vec<Entry> {
-    match key {
-        Some(key) => app().with(|it| (names.entries)(key, text.trim(), it.settings())),
-        None => (names.rivals)(text.trim(), app().now().first().settings()),
+impl Choices {
+    pub fn new() -> Self {
+        Self { of_link, offers, options: Picker::options, take, read }
     }
 }
 
-pub fn accept(key: Key, offer: &Entry) {
+/// What the doubtful names of a link could mean, a button each.
+fn of_link() -> Part {
+    let link = app().link.get().unwrap_or_default();
+    let choices = link.unresolved.iter().flat_map(|name| {
+        name.candidates.iter().map(|value| {
+            let (setup, key, value) = (name.setup, name.key, value.clone());
+            button("", &value.title(), move || app().resolve(setup, key, &value))
+        })
+    });
+    group("buttons", choices.collect())
+}
+
+/// Without a key, they are rivals for a comparison.
+fn offers(key: Option<Key>, text: &str) -> Vec<Entry> {
+    match key {
+        Some(key) => app().with(|it| presets::entries(key, text.trim(), it.settings())),
+        None => presets::rival_entries(text.trim(), app().now().first().settings()),
+    }
+}
+
+fn take(key: Option<Key>, text: String, place: usize) {
+    match (offers(key, &text).get(place), key) {
+        (Some(offer), Some(key)) => accept(key, offer),
+        (Some(offer), None) => app().compare(&offer.changes),
+        (None, Some(key)) => read(key, text),
+        (None, None) => {}
+    }
+}
+
+fn accept(key: Key, offer: &Entry) {
     app().cancel(key);
     match &offer.action {
         Action::Fetch(name) => app().to_import.set(Some(name.clone())),
@@ -39,7 +62,7 @@ pub fn accept(key: Key, offer: &Entry) {
 }
 
 /// Reads text that was left in the box as a link's value would be, such as a list of mixed cards.
-pub fn read(names: Names, key: Key, text: String) {
+fn read(key: Key, text: String) {
     let app = app();
     app.cancel(key);
     if text.trim().is_empty() {
@@ -49,7 +72,7 @@ pub fn read(names: Names, key: Key, text: String) {
         }
         return;
     }
-    match (names.name)(key, text.trim()) {
+    match Named::read(key, text.trim()) {
         Ok(Named { value, brought, notice, .. }) => {
             app.choose(&app.with(|it| presets::choosing(key, value, it.settings())).then(&brought));
             if let Some(notice) = notice {

@@ -1,6 +1,7 @@
 //! A search box over presets, following the ARIA combobox pattern.
 
 mod choices;
+mod rows;
 
 use leptos::ev::KeyboardEvent;
 use leptos::html::Input;
@@ -13,10 +14,9 @@ use crate::browser;
 use crate::names;
 use crate::state::{App, app};
 use crate::widgets::{
-    Derived, IntoPart, Part, descriptions, effect, group, labelled_by, live, nothing, several, span,
+    Derived, IntoPart, Part, descriptions, effect, group, labelled_by, live, nothing, span,
 };
-pub use choices::link_choices;
-use choices::{accept, offers, read};
+pub use choices::Choices;
 
 /// The picker for a model, a quant or a device.
 pub fn preset(key: Key) -> Part {
@@ -52,7 +52,7 @@ impl Picker {
     fn new(key: Option<Key>, name: &'static str) -> Self {
         let (app, typed, is_open) = (app(), RwSignal::new(None::<String>), RwSignal::new(false));
         let offers = Derived::new(move || match (is_open.get(), names::loaded()) {
-            (true, Some(names)) => offers(names, key, &typed.get().unwrap_or_default()),
+            (true, Some(names)) => (names.choices.offers)(key, &typed.get().unwrap_or_default()),
             _ => Vec::new(),
         });
         Self {
@@ -95,7 +95,8 @@ impl Picker {
                 on:blur=move |_| self.settle()
             />
         };
-        let options = live(move || self.options());
+        let options =
+            live(move || names::loaded().map_or_else(nothing, |it| (it.choices.options)(self)));
         // A press in the list must not take the focus from the box, which would close the list.
         let list = view! { <ul role="listbox" id=format!("{id}-list") aria-label=label tabindex="-1" on:mousedown=|event| event.prevent_default()>{options}</ul> };
         let note = live(move || match self.problem() {
@@ -107,36 +108,6 @@ impl Picker {
         let control = group("box picker", vec![input.into_part(), list.into_part()]);
         let named = self.key.map_or_else(|| label.to_owned().into_part(), super::label::label);
         labelled_by(&id, named, control, [span("", hint), note])
-    }
-
-    fn options(self) -> Part {
-        let (offers, mut rows) = (self.offers.get(), Vec::new());
-        for (place, offer) in offers.iter().enumerate() {
-            let starts_group = place == 0 || offers[place - 1].group != offer.group;
-            if starts_group && !offer.group.is_empty() {
-                rows.push(
-                    view! { <li role="presentation" class="family">{offer.group}</li> }.into_part(),
-                );
-            }
-            rows.push(self.option(place, offer));
-        }
-        several(rows)
-    }
-
-    fn option(self, place: usize, offer: &Entry) -> Part {
-        let fit = match offer.fits {
-            Some(true) => span("", " · fits"),
-            Some(false) => span("bad", " · too big"),
-            None => nothing(),
-        };
-        let doubt = if offer.is_unconfirmed { " · unconfirmed" } else { "" };
-        let parts = vec![
-            span("", &offer.name),
-            group("muted", vec![span("", &format!("{}{doubt}", offer.detail)), fit]),
-        ];
-        let is_active =
-            move || Some(if self.active.get() == Some(place) { "true" } else { "false" });
-        view! { <li role="option" id=self.option_id(place) aria-selected=is_active on:click=move |_| self.take(place)>{several(parts)}</li> }.into_part()
     }
 
     fn option_id(self, place: usize) -> String {
@@ -231,19 +202,14 @@ impl Picker {
     fn take(self, place: usize) {
         let (key, text) = (self.key, self.typed.get().unwrap_or_default());
         self.close();
-        names::with(move |names| match (offers(names, key, &text).get(place), key) {
-            (Some(offer), Some(key)) => accept(key, offer),
-            (Some(offer), None) => app().compare(&offer.changes),
-            (None, Some(key)) => read(names, key, text),
-            (None, None) => {}
-        });
+        names::with(move |names| (names.choices.take)(key, text, place));
     }
 
     fn settle(self) {
         let typed = self.typed.try_get().flatten();
         self.close();
         if let Some((key, text)) = self.key.zip(typed) {
-            names::with(move |names| read(names, key, text));
+            names::with(move |names| (names.choices.read)(key, text));
         }
     }
 
