@@ -1,6 +1,7 @@
 //! The width of each class's range, from the errors on unseen owners.
 
 use tokenpace::estimate::constants::{Miss, Spread, Traits, UnderLoad};
+use tokenpace::estimate::traits::load;
 use tokenpace::evidence::Measure;
 use tokenpace::print::round_to;
 use tokenpace::scenario::{Choice, Hardware};
@@ -16,6 +17,7 @@ const COMMON_OWNERS: f64 = 4.0;
 
 /// Benchmarks are tidier than the machines that visitors have, so they count for less here.
 const BENCHMARK_WEIGHT: f64 = 0.25;
+const LOADS: [&[&str]; 2] = [&["loaded"], &["loaded", "dated"]];
 
 /// The spreads that would have held four in five of these outcomes, whose own ranges must come from
 /// their doubts alone.
@@ -35,7 +37,18 @@ pub fn spreads(outcomes: &[Outcome]) -> Vec<Spread> {
         writing: factor(Measure::Decode, class),
         reading: factor(Measure::Prefill, class),
     };
-    std::iter::once(None).chain(Hardware::ALL.iter().copied().map(Some)).map(spread).collect()
+    let classes = std::iter::once(None).chain(Hardware::ALL.iter().copied().map(Some));
+    let loads = LOADS.map(|words| of_load(outcomes, Traits::of(words)));
+    classes.map(spread).chain(loads).collect()
+}
+
+/// Only decode has a range of its own under load.
+fn of_load(outcomes: &[Outcome], scope: Traits) -> Spread {
+    let is_chosen = |it: &&Outcome| {
+        it.run.counts() && it.measure() == Measure::Decode && load(&it.run.setup) == Some(scope)
+    };
+    let writing = round_to(width(outcomes.iter().filter(is_chosen)).exp(), 3);
+    Spread { scope, writing, reading: 1.0 }
 }
 
 pub fn under_load(outcomes: &[Outcome]) -> UnderLoad {

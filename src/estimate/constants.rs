@@ -104,12 +104,16 @@ terms! {
     RandomTail,
     /// The power of the number of chats that gives the newcomers who share one prefill.
     Merging,
+    /// The wait for the slowest GPU at each all-reduce, for each doubling of their number.
+    Straggler,
+    /// How much of the published L40S machine's collapse past two cards other PCIe 4 machines share.
+    Collapse,
 }
 
 /// The words that a constant's scope is made of.
 #[rustfmt::skip]
 const TRAITS: &[&str] = &[
-    "gguf", "mlx", "server", "ollama", "vllm", "sglang", "tensorrt-llm", "old", "offload", "tensor",
+    "gguf", "mlx", "server", "ollama", "vllm", "sglang", "tensorrt-llm", "old", "dated", "offload", "tensor",
     "cuda", "metal", "rocm", "vulkan", "sycl", "cpu",
     "desktop", "laptop", "workstation", "hbm", "integrated", "two-die", "phone", "shared", "low-power",
     "nvidia", "amd", "intel", "apple", "arm",
@@ -118,7 +122,7 @@ const TRAITS: &[&str] = &[
     "float", "block", "k-quant", "fp8", "int8", "fp4", "mxfp4", "pcie", "fabric", "network", "rdma", "groups",
     // The classes of machine, which ranges belong to.
     "nvidia-card", "amd-card", "intel-card", "mac", "apu", "cpu-only", "mobile",
-    "part-in-ram", "several-cards", "cluster", "data-centre",
+    "part-in-ram", "several-cards", "cluster", "data-centre", "loaded",
 ];
 
 /// A set of those words: what is true of a setup, or what must be for a constant to hold.
@@ -207,13 +211,14 @@ impl Term {
     /// Whether it is a share of something, and so cannot pass 1.
     pub fn is_share(self) -> bool {
         use Term::{
-            Attention, Bandwidth, CacheBandwidth, Draft, Interruption, Link, Matrix, Merging,
-            Overlap, Upload,
+            Attention, Bandwidth, CacheBandwidth, Collapse, Draft, Interruption, Link, Matrix,
+            Merging, Overlap, Upload,
         };
         matches!(
             self,
             Bandwidth
                 | CacheBandwidth
+                | Collapse
                 | Matrix
                 | Attention
                 | Link

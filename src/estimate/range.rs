@@ -116,7 +116,10 @@ pub(super) fn widths(setup: &Setup, constants: &Constants) -> [Width; 2] {
     else {
         return RULE_OF_THUMB.map(|factor| Width { below: factor, above: factor });
     };
-    let spread = constants.spread(Traits::of(&[traits::class(setup, model, machine).id()]));
+    let mut spread = constants.spread(Traits::of(&[traits::class(setup, model, machine).id()]));
+    if let Some(load) = traits::load(setup) {
+        spread.writing = constants.spread(load).writing.max(spread.writing);
+    }
     // Independent errors add as squares, on a logarithmic scale.
     let square = |factor: f64| factor.ln().powi(2);
     let mut below = [spread.writing, spread.reading].map(square);

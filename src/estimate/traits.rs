@@ -28,6 +28,18 @@ pub fn pairing(software: &Software, backend: Backend) -> Traits {
     Traits::of(&[kernels, backend.id()])
 }
 
+/// The scope of the range of a server with several chats, whose speed hangs on its scheduler too.
+pub fn load(setup: &Setup) -> Option<Traits> {
+    let is_shared = setup.work.rate.is_some() || setup.users() > 1.0;
+    let age = if is_dated(&setup.software) { "dated" } else { "" };
+    (is_shared && setup.software.engine() == Engine::Server).then(|| Traits::of(&["loaded", age]))
+}
+
+/// Servers from before 2026 kept the GPUs waiting for much more of the host's work.
+fn is_dated(software: &Software) -> bool {
+    software.engine() == Engine::Server && software.is_before(2026.0)
+}
+
 impl Hardware {
     /// The class of machine that a setup is, if it has one.
     pub fn of(setup: &Setup) -> Option<Self> {
@@ -69,6 +81,7 @@ pub(super) fn of_card(setup: &Setup, model: &Model, card: &Card) -> Traits {
         software.engine().id(),
         software.runtime.id(),
         word("old", software.is_old),
+        word("dated", is_dated(software)),
         word("offload", card.is_system_ram),
         word("tensor", machine.is_some_and(|machine| machine.ways() > 1.0)),
         word("groups", machine.is_some_and(|machine| machine.layout.groups > 1.0)),

@@ -55,12 +55,18 @@ impl Calibrated<'_> {
             let (latency, rate) = self.fitted(link);
             return (latency * doublings, rate);
         }
-        let read = |column: usize| {
-            let [fabric, old, new] = [NVLINK, PCIE_4, PCIE_5].map(|table| at(table[column], ways));
-            let newness = (link.gbs / 32.0 - 1.0).clamp(0.0, 1.0);
-            if link.kind == LinkKind::Fabric { fabric } else { old + (new - old) * newness }
+        let read = |table: Measured| table.map(|row| at(row, ways));
+        let [latency, share] = if link.kind == LinkKind::Fabric {
+            read(NVLINK)
+        } else {
+            let ([old_latency, old_share], [latency, share]) = (read(PCIE_4), read(PCIE_5));
+            let age = (2.0 - link.gbs / 32.0).clamp(0.0, 1.0);
+            let kept = (old_share / share).powf(age * self.profile()[Term::Collapse]);
+            [latency + (old_latency - latency) * age, share * kept]
         };
-        (MICROSECOND * read(0), Bandwidth(link.gbs * GB) * read(1))
+        // The tables time GPUs that are all ready. In a model, each waits for the last to finish.
+        let latency = latency + self.profile()[Term::Straggler] * doublings;
+        (MICROSECOND * latency, Bandwidth(link.gbs * GB) * share)
     }
 }
 
