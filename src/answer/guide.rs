@@ -89,7 +89,7 @@ fn fill(blank: &str, example: &str, theme: Option<Theme>) -> Option<String> {
 fn answer(query: &str) -> Option<Answer> {
     if let Some((rest, share)) = query.strip_suffix('%').and_then(|it| it.rsplit_once("&rate=")) {
         let most = max_rate(answer(rest)?.first().setup())?;
-        let rate = round_to(most * share.parse::<f64>().ok()? / 100.0, 3);
+        let rate = round_to(most * f64::from(share.parse::<u8>().ok()?) / 100.0, 3);
         return answer(&format!("{rest}&rate={rate}"));
     }
     let reading = Reading::by_ids(query)?;

@@ -73,7 +73,7 @@ impl Measure {
     pub(super) fn or_missing(self, answer: &SetupAnswer) -> Amount {
         self.of(answer).unwrap_or_else(|| {
             let why = answer.obstacle().and(answer.outcome().status());
-            let note = why.map_or_else(|| "not known".into(), |why| why.to_lowercase());
+            let note = why.map_or_else(|| "not known".into(), |why| why.to_ascii_lowercase());
             Amount { shown: words::UNKNOWN.into(), note, ..Amount::default() }
         })
     }

@@ -1,6 +1,7 @@
 //! The whole page: the header, whichever view is open, and the footer.
 
 use leptos::ev::{self, MouseEvent};
+use leptos::html;
 use leptos::prelude::*;
 use tokenpace::scenario::{Changes, Choice, Key, View};
 
@@ -42,7 +43,7 @@ pub fn page() -> Part {
     view! {
         <header>
             <h1><a href="./">"token" <span>"pace"</span></a></h1>
-            <nav aria-label="Views">{links_to(&TABS)}</nav>
+            {html::nav().attr("aria-label", "Views").child(links_to(&TABS))}
             {group("actions", vec![copy, share::share()])}
         </header>
         <main>{several(content)}</main>
@@ -120,7 +121,8 @@ fn link_to(view: View, current: View) -> Part {
     let changes = move || {
         Changes::default().and_maybe(Key::View, (view != View::Calculator).then(|| view.into()))
     };
-    let href = move || format!("?{}", app.settled().scenario().changed(0, &changes()).query());
+    let href =
+        move || Some(format!("?{}", app.settled().scenario().changed(0, &changes()).query()));
     let open = move |event: MouseEvent| {
         // With a modifier key, the browser opens the link in another tab.
         if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
@@ -129,5 +131,7 @@ fn link_to(view: View, current: View) -> Part {
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
     };
-    view! { <a href=href aria-current=(view == current).then_some("page") on:click=open>{view.name()}</a> }.into_part()
+    let link =
+        html::a().attr("href", href).attr("aria-current", (view == current).then_some("page"));
+    link.on(ev::click, open).child(view.name()).into_part()
 }

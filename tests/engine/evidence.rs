@@ -52,9 +52,9 @@ fn the_error_on_unseen_owners_meets_its_targets() {
 fn the_error_under_load_is_published_apart_and_holds() {
     let evidence = Evidence::bundled();
     let most = [
-        (Measure::Decode, 0.19),
+        (Measure::Decode, 0.16),
         (Measure::Throughput, 0.18),
-        (Measure::FirstToken, 0.52),
+        (Measure::FirstToken, 0.5),
         (Measure::FirstTokenP99, 1.0),
     ];
     for (measure, most) in most {

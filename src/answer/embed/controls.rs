@@ -7,7 +7,7 @@ use crate::answer::{Answer, SetupAnswer, stops};
 use crate::catalog::{self, Catalog};
 use crate::print::{count, tokens};
 use crate::scenario::kind::Kind;
-use crate::scenario::{Among, Changes, Key, Offered, Settings, Value};
+use crate::scenario::{Among, Changes, FIELDS, Field, Key, Offered, Settings, Value};
 
 #[derive(Clone, Debug)]
 pub struct Explorable {
@@ -79,11 +79,11 @@ impl Explorable {
         /// Being prime, it strides through the combinations without favouring any control's value.
         const STRIDE: usize = 10_007;
         let each = (most as f64).powf(1.0 / self.controls.len().max(1) as f64).max(2.0) as usize;
+        // In the keys' own order, a preset is chosen before the numbers that it would replace.
+        let control = |field: &Field| self.controls.iter().find(|it| it.key == field.key);
         let mut moves: Vec<_> =
-            self.controls.iter().map(|it| (it.key, it.some_values(each))).collect();
+            FIELDS.iter().filter_map(control).map(|it| (it.key, it.some_values(each))).collect();
         moves.retain(|(_, values)| !values.is_empty());
-        // A preset is chosen before the numbers that it would replace.
-        moves.sort_by_key(|(key, _)| *key);
         if moves.is_empty() {
             return vec![self.written.clone()];
         }

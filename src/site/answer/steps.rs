@@ -43,7 +43,8 @@ pub fn working() -> Part {
         group("phases", vec![side(&PREFILL, lesson), side(&DECODE, lesson)])
     };
     let shown = when(starts, sides);
-    view! { <section id="working" aria-label="How it is worked out">{shown}</section> }.into_part()
+    let section = view! { <section id="working">{shown}</section> };
+    section.attr("aria-label", "How it is worked out").into_part()
 }
 
 fn side(side: &'static Side, lesson: Derived<Lesson>) -> Part {

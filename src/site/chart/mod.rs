@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::prelude::*;
+use leptos::{ev, html};
 use tokenpace::advise::Table;
 use tokenpace::advise::charts::{self, Chart, Hue, Line};
 use tokenpace::advise::compare::LETTERS;
@@ -154,20 +155,16 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
         }));
         event.prevent_default();
     };
-    let drawn = view! {
-        <div
-            tabindex="0"
-            role="group"
-            aria-label=move || chart.get().title()
-            on:pointerdown=point
-            on:pointermove=point
-            on:pointerleave=leave
-            on:blur=move |_| cursor.set(None)
-            on:keydown=press
-        >
-            {surface}
-        </div>
-    };
+    let drawn = html::div()
+        .attr("tabindex", "0")
+        .attr("role", "group")
+        .attr("aria-label", move || Some(chart.get().title().to_owned()))
+        .on(ev::pointerdown, point)
+        .on(ev::pointermove, point)
+        .on(ev::pointerleave, leave)
+        .on(ev::blur, move |_| cursor.set(None))
+        .on(ev::keydown, press)
+        .child(surface);
     let read_out = move |place: Option<usize>| {
         place.map(|place| chart.get().read_out(place)).unwrap_or_default()
     };

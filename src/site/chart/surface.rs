@@ -1,6 +1,6 @@
 //! The place of a chart on the page. It is drawn to that place's size, so its text keeps its own.
 
-use leptos::html::Div;
+use leptos::html::{self, Div};
 use leptos::prelude::*;
 use web_sys::ResizeObserver;
 
@@ -31,5 +31,6 @@ pub fn surface(description: &'static str, draw: Box<dyn Fn(&mut Plot)>) -> Part 
         let observer = StoredValue::new_local(observer);
         on_cleanup(move || _ = observer.try_with_value(ResizeObserver::disconnect));
     });
-    view! { <div class="plot" node_ref=holder role="img" aria-label=description></div> }.into_part()
+    let plot = html::div().class("plot").node_ref(holder);
+    plot.attr("role", "img").attr("aria-label", description).into_part()
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
+use leptos::{ev, html};
 use tokenpace::answer::SetupAnswer;
 use tokenpace::print::count;
 use tokenpace::scenario::kind::{Choices, Kind};
@@ -66,26 +67,25 @@ pub fn select(
     };
     let all = unset.into_iter().chain(choices.iter().copied());
     let first = unset.unwrap_or(choices[0]).0;
-    let options: Vec<Part> =
-        all.map(|(id, name)| view! { <option value=id>{name}</option> }.into_part()).collect();
-    let element = NodeRef::<leptos::html::Select>::new();
+    let option = |(id, name): (&'static str, &'static str)| {
+        html::option().attr("value", id).child(name.into_part()).into_part()
+    };
+    let element = NodeRef::<html::Select>::new();
     // A value can only be set once the options are there.
     effect(move || {
         if let Some(element) = element.get() {
             element.set_value(current().as_deref().unwrap_or(first));
         }
     });
-    let control = view! {
-        <select
-            node_ref=element
-            id=id.clone()
-            name=field.name
-            aria-describedby=descriptions(&id)
-            on:change=move |event| choose(Value::read_unnamed(key, &event_target_value(&event)).ok().flatten())
-        >
-            {several(options)}
-        </select>
-    };
+    let control = html::select()
+        .node_ref(element)
+        .attr("id", id.clone())
+        .attr("name", field.name)
+        .attr("aria-describedby", descriptions(&id))
+        .on(ev::change, move |event| {
+            choose(Value::read_unnamed(key, &event_target_value(&event)).ok().flatten());
+        })
+        .child(several(all.map(option).collect()));
     let note = showing(
         move || app().with(|it| overruled(it, key)),
         |why| why.as_ref().map_or_else(nothing, |why| span("muted", why)),
@@ -119,27 +119,31 @@ fn typed(app: App, place: &str, key: Key, [name, meaning]: [&'static str; 2]) ->
     let put_back = live(move || match &look.get().replaced {
         Some(own) => {
             let label = format!("Put {} back to {own}", field.label);
-            view! { <button type="button" class="put-back" title=label.clone() aria-label=label on:click=move |_| app.choose(&Changes::default().without(key))>"↺"</button> }.into_part()
+            let put_back = move |_| app.choose(&Changes::default().without(key));
+            html::button()
+                .class("put-back")
+                .attr("title", label.clone())
+                .attr("aria-label", label)
+                .on(ev::click, put_back)
+                .child("↺".into_part())
+                .into_part()
         }
         None => nothing(),
     });
-    let input = view! {
-        <input
-            type="text"
-            id=id.clone()
-            name=field.name
-            autocomplete="off"
-            spellcheck="false"
-            style=("--length", length)
-            aria-describedby=descriptions(&id)
-            aria-invalid=move || look.get().problem.as_ref().map(|_| "true")
-            placeholder=move || look.get().placeholder.clone()
-            prop:value=move || look.get().text.clone()
-            on:input=move |event| app.type_in(key, event_target_value(&event))
-            on:keydown=press
-            on:blur=move |_| app.leave(key)
-        />
-    };
+    let input = html::input()
+        .attr("type", "text")
+        .attr("id", id.clone())
+        .attr("name", field.name)
+        .attr("autocomplete", "off")
+        .attr("spellcheck", "false")
+        .attr("aria-describedby", descriptions(&id))
+        .attr("aria-invalid", move || look.get().problem.as_ref().map(|_| true.to_string()))
+        .attr("placeholder", move || Some(look.get().placeholder.clone()))
+        .style(("--length", length))
+        .prop("value", move || look.get().text.clone())
+        .on(ev::input, move |event| app.type_in(key, event_target_value(&event)))
+        .on(ev::keydown, press)
+        .on(ev::blur, move |_| app.leave(key));
     let hint = live(move || span("", look.get().echo.as_deref().unwrap_or(meaning)));
     let note = live(move || match &*look.get() {
         Look { problem: Some(problem), .. } => span("bad", problem),

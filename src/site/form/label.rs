@@ -1,5 +1,6 @@
 //! A key's label, with the way to its entry in the Guide's glossary.
 
+use leptos::html;
 use leptos::prelude::*;
 use tokenpace::answer::guide::TERMS;
 use tokenpace::scenario::Key;
@@ -19,7 +20,11 @@ pub fn glossed(text: &str, key: Key) -> Part {
     if app().is_embedded || !TERMS.contains(&key) {
         return text;
     }
-    let href = format!("?view=guide#term-{}", key.name());
-    let link = view! { <a href=href target="_blank" title="What is this?" tabindex="-1" aria-hidden="true"></a> };
+    let link = html::a()
+        .attr("href", format!("?view=guide#term-{}", key.name()))
+        .attr("target", "_blank")
+        .attr("title", "What is this?")
+        .attr("tabindex", "-1")
+        .attr("aria-hidden", "true");
     several(vec![text, link.into_part()])
 }

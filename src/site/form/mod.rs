@@ -12,6 +12,7 @@ mod sources;
 use std::iter::once;
 
 use leptos::prelude::*;
+use leptos::{ev, html};
 use tokenpace::advise::compare::LETTERS;
 use tokenpace::advise::presets;
 use tokenpace::answer::{SetupAnswer, stops};
@@ -75,7 +76,11 @@ fn work(app: App) -> Part {
 }
 
 fn tools(app: App) -> Part {
-    let undo = view! { <button type="button" class="quiet" disabled=move || !app.can_undo() on:click=move |_| app.undo()>"Undo"</button> };
+    let undo = html::button()
+        .class("quiet")
+        .attr("disabled", move || (!app.can_undo()).then(String::new))
+        .on(ev::click, move |_| app.undo())
+        .child("Undo".into_part());
     group(
         "form-tools",
         vec![
@@ -91,12 +96,12 @@ fn tabs(app: App) -> Part {
     let chips = move |&(setups, selected): &(usize, usize)| {
         let tab = |index| chip(LETTERS[index], index == selected, move || app.select(index));
         // The button stays where it is for the next setup, so a double click must count once.
-        let remove = move |event: leptos::ev::MouseEvent| {
+        let remove = move |event: ev::MouseEvent| {
             if event.detail() < 2 {
                 app.remove(selected);
             }
         };
-        let remove = view! { <button type="button" class="quiet" on:click=remove>{format!("Remove {}", LETTERS[selected])}</button> };
+        let remove = view! { <button class="quiet" on:click=remove>{format!("Remove {}", LETTERS[selected])}</button> };
         let parts =
             once(span("muted", "Editing")).chain((0..setups).map(tab)).chain([remove.into_part()]);
         group("chips tabs", parts.collect())

@@ -1,6 +1,7 @@
 //! A number, as a slider beside its field.
 
 use leptos::prelude::*;
+use leptos::{ev, html};
 use tokenpace::scenario::{Key, Value};
 
 use super::field;
@@ -33,18 +34,15 @@ pub fn slider(key: Key, stops: Vec<f64>) -> Part {
             app.slide(key, field::shown(key, &stop.into()));
         }
     };
-    let range = view! {
-        <input
-            type="range"
-            min="0"
-            max=(stops.read_value().len() - 1).to_string()
-            data-key=key.name()
-            aria-label=format!("{} slider", key.field().label)
-            aria-valuetext=move || field::said(key)
-            prop:value=move || place().to_string()
-            on:input=slide
-            on:change=move |_| app.leave(key)
-        />
-    };
+    let range = html::input()
+        .attr("type", "range")
+        .attr("min", "0")
+        .attr("max", (stops.read_value().len() - 1).to_string())
+        .attr("data-key", key.name())
+        .attr("aria-label", format!("{} slider", key.field().label))
+        .attr("aria-valuetext", move || Some(field::said(key)))
+        .prop("value", move || place().to_string())
+        .on(ev::input, slide)
+        .on(ev::change, move |_| app.leave(key));
     group("slider", vec![field::field("field", key), range.into_part()])
 }

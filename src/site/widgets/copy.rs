@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use leptos::html::Textarea;
+use leptos::html::{self, Textarea};
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -53,7 +53,8 @@ pub fn selected_text(text: RwSignal<String>) -> Part {
                     area.select();
                 }
             });
-            let shown = view! { <label>"The browser refused. Copy it from here:" <textarea node_ref=area readonly rows="3"></textarea></label> };
+            let area = html::textarea().node_ref(area).attr("readonly", "").attr("rows", "3");
+            let shown = view! { <label>"The browser refused. Copy it from here:" {area}</label> };
             group(
                 "refused",
                 vec![shown.into_part(), button("quiet", "Done", move || text.set(String::new()))],

@@ -1,7 +1,7 @@
 //! A modal dialog under a title, with a button that closes it.
 
-use leptos::ev;
 use leptos::prelude::*;
+use leptos::{ev, html};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlDialogElement;
 
@@ -15,10 +15,10 @@ pub struct Dialog(pub &'static str);
 impl Dialog {
     pub fn holding(self, title: Part, content: Part, closed: Box<dyn Fn()>) -> Part {
         let title_id = format!("{}-title", self.0);
-        let title = view! { <h2 id=title_id.clone()>{title}</h2> }.into_part();
+        let title = html::h2().attr("id", title_id.clone()).child(title).into_part();
         let head = group("title", vec![title, button("plain", "Close", move || self.close())]);
-        view! { <dialog id=self.0 aria-labelledby=title_id on:close=move |_: ev::Event| closed()>{head}{content}</dialog> }
-            .into_part()
+        let dialog = html::dialog().attr("id", self.0).attr("aria-labelledby", title_id);
+        dialog.on(ev::close, move |_| closed()).child(head).child(content).into_part()
     }
 
     /// Whether it opened.

@@ -1,7 +1,8 @@
 //! The few pieces that every part of the page is made of.
 //!
 //! Leptos compiles code for each distinct closure and view type. These take theirs boxed, so that
-//! the browser loads each piece once however often it is used.
+//! the browser loads each piece once however often it is used. `view!` also makes a type of each
+//! attribute's name, so what every visitor loads sets its attributes with `attr`.
 
 mod copy;
 mod derived;
@@ -13,6 +14,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use leptos::{ev, html};
 
 pub use copy::{command, copy_button, selected_text};
 pub use derived::Derived;
@@ -59,7 +61,7 @@ pub fn when(
 /// Plain elements from `markup`, which are made anew when a signal that they read changes.
 pub fn painted(paint: impl Fn() -> web_sys::Node + 'static) -> Part {
     fn boxed(paint: Box<dyn Fn() -> web_sys::Node>) -> Part {
-        let holder = NodeRef::<leptos::html::Div>::new();
+        let holder = NodeRef::<html::Div>::new();
         effect(move || {
             if let Some(holder) = holder.get() {
                 holder.replace_children_with_node_1(&paint());
@@ -118,13 +120,13 @@ pub fn code(text: impl Fn() -> String + Send + Sync + 'static) -> Part {
 /// A link to another site opens in a new tab, so that it also works from an embed.
 pub fn link(text: &str, href: &str) -> Part {
     let target = href.starts_with("http").then_some("_blank");
-    view! { <a href=href.to_owned() target=target rel="noreferrer">{text.to_owned()}</a> }
-        .into_part()
+    let link = html::a().attr("href", href.to_owned()).attr("target", target);
+    link.attr("rel", "noreferrer").child(text.to_owned()).into_part()
 }
 
 /// What a screen reader says whenever it changes.
 pub fn status(content: Part) -> Part {
-    view! { <div class="status" role="status">{content}</div> }.into_part()
+    html::div().class("status").attr("role", "status").child(content).into_part()
 }
 
 pub fn button(class: &'static str, label: &str, act: impl Fn() + 'static) -> Part {
@@ -142,7 +144,8 @@ fn any_button(
     pressed: Option<&'static str>,
     act: Rc<dyn Fn()>,
 ) -> Part {
-    view! { <button type="button" class=class aria-pressed=pressed on:click=move |_| act()>{label.to_owned()}</button> }.into_part()
+    let button = html::button().class(class).attr("type", "button").attr("aria-pressed", pressed);
+    button.on(ev::click, move |_| act()).child(label.to_owned()).into_part()
 }
 
 /// A fold whose content is built, and kept up to date, only while it is open.
@@ -170,15 +173,13 @@ pub fn labelled(id: &str, label: &str, control: Part, notes: [Part; 2]) -> Part 
 
 /// The same, where the label is more than text.
 pub fn labelled_by(id: &str, label: Part, control: Part, [hint, note]: [Part; 2]) -> Part {
-    view! {
-        <div class="field">
-            <label for=id.to_owned()>{label}</label>
-            {control}
-            <div class="hint" id=format!("{id}-hint")>{hint}</div>
-        </div>
-        <div class="field-note" id=format!("{id}-note") aria-live="polite">{note}</div>
-    }
-    .into_part()
+    let label = html::label().attr("for", id.to_owned()).child(label);
+    let hint = html::div().class("hint").attr("id", format!("{id}-hint")).child(hint);
+    let note = html::div().class("field-note").attr("id", format!("{id}-note")).child(note);
+    several(vec![
+        group("field", vec![label.into_part(), control, hint.into_part()]),
+        note.attr("aria-live", "polite").into_part(),
+    ])
 }
 
 /// The `aria-describedby` of a control that is `labelled`.

@@ -1,5 +1,6 @@
 //! Any of the engine's tables, with its exports.
 
+use leptos::html;
 use leptos::prelude::*;
 use tokenpace::advise::{Row, Table};
 use tokenpace::print::UNKNOWN;
@@ -108,20 +109,14 @@ fn grid(table: &Table, shown: usize, actions: &'static [Action], barred: Option<
         bars: barred.map(|column| (column, largest(column))),
     };
     let heading = |(name, class): (&&'static str, &&'static str)| {
-        view! { <th scope="col" class=*class>{*name}</th> }.into_part()
+        html::th().class(*class).attr("scope", "col").child(*name).into_part()
     };
     let mut headings: Vec<Part> = table.columns.iter().zip(&layout.classes).map(heading).collect();
     headings.extend(actions.iter().skip(1).map(|_| cell("", nothing())));
     let rows: Vec<Part> = table.rows.iter().take(shown).map(|it| row(it, &layout)).collect();
-    view! {
-        <div class="scroller" tabindex="0" role="group" aria-label=table.title.clone()>
-            <table>
-                <thead><tr>{several(headings)}</tr></thead>
-                <tbody>{several(rows)}</tbody>
-            </table>
-        </div>
-    }
-    .into_part()
+    let grid = view! { <table><thead><tr>{several(headings)}</tr></thead><tbody>{several(rows)}</tbody></table> };
+    let scroller = html::div().class("scroller").attr("tabindex", "0").attr("role", "group");
+    scroller.attr("aria-label", table.title.clone()).child(grid).into_part()
 }
 
 fn row(row: &Row, Layout { actions, classes, bars }: &Layout) -> Part {
@@ -149,7 +144,8 @@ fn row(row: &Row, Layout { actions, classes, bars }: &Layout) -> Part {
     cells.extend(
         actions.iter().skip(1).map(|(label, action)| cell("action", act("quiet", label, *action))),
     );
-    view! { <tr aria-current=row.is_current.then_some("true")>{several(cells)}</tr> }.into_part()
+    let current = row.is_current.then_some("true");
+    html::tr().attr("aria-current", current).child(several(cells)).into_part()
 }
 
 fn cell(class: &'static str, content: Part) -> Part {

@@ -6,6 +6,7 @@ mod rows;
 use leptos::ev::KeyboardEvent;
 use leptos::html::Input;
 use leptos::prelude::*;
+use leptos::{ev, html};
 use tokenpace::advise::presets::Entry;
 use tokenpace::scenario::Key;
 use wasm_bindgen_futures::spawn_local;
@@ -71,34 +72,38 @@ impl Picker {
         let id = format!("field-{}", self.name);
         let is_listing = move || !self.offers.get().is_empty();
         effect(move || self.show_text());
-        let input = view! {
-            <input
-                node_ref=self.input
-                type="text"
-                role="combobox"
-                id=id.clone()
-                name=self.name
-                placeholder=placeholder
-                autocomplete="off"
-                spellcheck="false"
-                aria-autocomplete="list"
-                aria-controls=format!("{id}-list")
-                aria-describedby=descriptions(&id)
-                aria-invalid=move || self.problem().map(|_| "true")
-                aria-expanded=move || Some(if is_listing() { "true" } else { "false" })
-                aria-activedescendant=move || if is_listing() { self.active.get().map(|place| self.option_id(place)) } else { None }
-                on:focus=move |_| self.enter()
-                on:pointerenter=|_| spawn_local(async { _ = names::load().await })
-                on:click=move |_| self.open()
-                on:input=move |event| self.search(event_target_value(&event))
-                on:keydown=move |event| self.press(&event)
-                on:blur=move |_| self.settle()
-            />
-        };
+        let active = move || Some(self.option_id(self.active.get()?));
+        let input = html::input()
+            .node_ref(self.input)
+            .attr("type", "text")
+            .attr("role", "combobox")
+            .attr("id", id.clone())
+            .attr("name", self.name)
+            .attr("placeholder", placeholder)
+            .attr("autocomplete", "off")
+            .attr("spellcheck", "false")
+            .attr("aria-autocomplete", "list")
+            .attr("aria-controls", format!("{id}-list"))
+            .attr("aria-describedby", descriptions(&id))
+            .attr("aria-invalid", move || self.problem().map(|_| true.to_string()))
+            .attr("aria-expanded", move || Some(is_listing().to_string()))
+            .attr("aria-activedescendant", move || if is_listing() { active() } else { None })
+            .on(ev::focus, move |_| self.enter())
+            .on(ev::pointerenter, |_| spawn_local(async { _ = names::load().await }))
+            .on(ev::click, move |_| self.open())
+            .on(ev::input, move |event| self.search(event_target_value(&event)))
+            .on(ev::keydown, move |event| self.press(&event))
+            .on(ev::blur, move |_| self.settle());
         let options =
             live(move || names::loaded().map_or_else(nothing, |it| (it.choices.options)(self)));
         // A press in the list must not take the focus from the box, which would close the list.
-        let list = view! { <ul role="listbox" id=format!("{id}-list") aria-label=label tabindex="-1" on:mousedown=|event| event.prevent_default()>{options}</ul> };
+        let list = html::ul()
+            .attr("role", "listbox")
+            .attr("id", format!("{id}-list"))
+            .attr("aria-label", label)
+            .attr("tabindex", "-1")
+            .on(ev::mousedown, |event| event.prevent_default())
+            .child(options);
         let note = live(move || match self.problem() {
             Some(problem) => span("bad", &problem),
             None if self.is_open.get() && names::loaded().is_none() => span("loading", "Loading…"),
