@@ -71,6 +71,11 @@ impl Model {
         let (shape, ruled) = (&self.shape, quant.bits(&self.shape, engine));
         let (published, expected) =
             (file.text_bits * shape.params / 8.0, shape.stored_bytes(ruled));
+        let body = shape.body() * ruled.body / 8.0;
+        // Experts in a fixed format cannot be smaller, so what was expected whole is partly packed.
+        if ruled.body > 2.0 * ruled.experts && (0.0..body / 2.0).contains(&(expected - published)) {
+            return Bits { body: bits.body * (1.0 - (expected - published) / body), ..bits };
+        }
         if published < expected {
             return bits.scaled(published / expected);
         }
@@ -89,14 +94,23 @@ impl Catalog {
         {
             let model = self.models.iter_mut().find(|known| known.id == model);
             let model = model.ok_or_else(|| format!("{name} is of no known model"))?;
-            let Shape { params, layers, design, .. } = &model.shape;
+            let Shape { params, layers, design, experts, .. } = &model.shape;
             let tower = if has_vision { 2.0 * design.vision_params } else { 0.0 };
-            let text_share = if has_draft { layers / (layers + design.mtp_layers) } else { 1.0 };
+            let alike = experts.map_or(*layers, |experts| experts.layers);
+            let draft = if has_draft { params * design.mtp_layers / alike } else { 0.0 };
             for (quant, bytes) in bytes {
-                if source.is_empty() || self.quants.iter().all(|known| known.id != quant) {
+                let known = self.quants.iter().find(|known| known.id == quant);
+                let (Some(known), false) = (known, source.is_empty()) else {
                     return Err(format!("{quant} of {name} needs a source and a known quant"));
-                }
-                let text_bits = hundredths((bytes - tower) * text_share * 8.0 / params);
+                };
+                // A quant that spares what every token uses also leaves a mixture's draft layers whole.
+                let bits = (bytes - tower) * 8.0;
+                let text_bits =
+                    hundredths(if experts.is_some() && known.shared_bits == Some(16.0) {
+                        (bits - 16.0 * draft) / params
+                    } else {
+                        bits / (params + draft)
+                    });
                 let publisher = name.split_once('/').map(|(owner, _)| owner.into());
                 let (bytes, repository) = ((bytes / 1e6).round() * 1e6, name.clone());
                 model.files.push(File { quant, format, text_bits, bytes, publisher, repository });

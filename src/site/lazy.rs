@@ -120,6 +120,9 @@ macro_rules! on_demand {
 }
 
 on_demand! {
+    figure after_the_embed {
+        framed_figure = crate::embed::figure,
+    }
     detail after_the_embed {
         framed_detail = parts::detail,
     }

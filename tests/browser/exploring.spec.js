@@ -138,7 +138,7 @@ test("an embed loads only what its view needs", async ({ page, site }) => {
   const [calculator, bars, chart] = [await loaded(""), await loaded("embed=figure&edit=context,quant:q8_0"), await loaded("embed=chart")];
 
   expect(calculator.filter(([name]) => name.includes("embed"))).toEqual([]);
-  expect([stages(bars), stages(chart)]).toEqual([["embed"], ["embed", "detail"]]);
+  expect([stages(bars), stages(chart)]).toEqual([["embed", "figure"], ["embed", "detail"]]);
   expect(stages(await loaded("embed=answer&edit=device"))).toEqual(["embed"]);
   expect(stages(await loaded("embed=view&view=models"))).toEqual(["embed", "finder"]);
   expect(bytes(bars)).toBeLessThan(bytes(chart));

@@ -173,6 +173,6 @@ fn a_setup_that_cannot_run_has_no_speed_and_says_why() {
 fn each_frame_has_a_name_of_its_own() {
     let code = |query| embed::iframe("https://example.org/", &scenario(query));
     assert!(code(SMALL).contains(r#"title="Llama 3.1 8B"#), "{}", code(SMALL));
-    assert!(code("embed=view&view=models").contains(r#"title="tokenpace: What can I run?""#));
+    assert!(code("embed=view&view=models").contains(r#"title="What can I run? · tokenpace.""#));
     assert!(code("embed=answer&title=%22%3Cb%3E").contains(r#"title="&quot;&lt;b&gt;""#));
 }

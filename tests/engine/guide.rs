@@ -47,7 +47,7 @@ const CLAIMS: &[(&str, &str, f64, f64)] = &[
     ("no faster on two", "decode split=layer / gpus=1", 0.9, 1.01),
     ("their bandwidths add up", "decode / gpus=1", 1.4, 2.0),
     ("each added card gains less", "decode gpus=4 / ÷ decode / gpus=1", 0.6, 0.95),
-    ("prefill can even get slower", "prefill gpus=8 /", 0.0, 0.9),
+    ("over PCIe it gains less still", "prefill gpus=4 / ÷ decode gpus=4 /", 0.0, 0.9),
     ("passes that limit", "decode ÷ top-speed draft=0&draftmodel=&accept=", 1.1, ANY),
     ("slower than with no draft at all", "decode accept=10 / draft=0&draftmodel=&accept=", 0.0, 0.95),
     ("serve the next token of many chats", "together / batch=1", 10.0, 32.0),

@@ -19,21 +19,30 @@ use crate::{address, answer, lazy, page};
 
 pub fn embed() -> Part {
     let written = app().peek();
-    let explorable = Arc::new(Explorable::of(&written));
-    let (settings, controls) = (written.first().settings(), controls::all(&explorable));
+    let (settings, controls) = (written.first().settings(), || controls::all(&explorable()));
     // Only what keeps its height stands above the controls, so that they stay under the pointer.
     let parts = match settings.chosen() {
-        Some(Embed::Figure) => vec![figure::meters(&explorable), controls, remarks(), way_out()],
+        Some(Embed::Figure) => vec![lazy::framed_figure()],
         Some(Embed::Chart | Embed::Working | Embed::Table) => {
-            vec![controls, lazy::framed_detail(), remarks(), way_out()]
+            vec![controls(), lazy::framed_detail(), remarks(), way_out()]
         }
         // Its foot is too far down to be found.
-        Some(Embed::Full) => vec![way_out(), controls, lazy::framed_calculator()],
-        Some(Embed::View) => vec![controls, showing(|| app().view(), |it| view(*it)), way_out()],
-        _ => vec![controls, answer::answer_alone(), way_out()],
+        Some(Embed::Full) => vec![way_out(), controls(), lazy::framed_calculator()],
+        Some(Embed::View) => vec![controls(), showing(|| app().view(), |it| view(*it)), way_out()],
+        _ => vec![controls(), answer::answer_alone(), way_out()],
     };
     let all = several(vec![title(settings.text(Key::Title)), page::messages(), several(parts)]);
     view! { <main class="embed" aria-label=embed::name(&written)>{all}</main> }.into_part()
+}
+
+/// Its controls come with its bars, which would otherwise push them down as they arrived.
+pub fn figure() -> Part {
+    let explorable = explorable();
+    several(vec![figure::meters(&explorable), controls::all(&explorable), remarks(), way_out()])
+}
+
+fn explorable() -> Arc<Explorable> {
+    Arc::new(Explorable::of(&app().opened_on))
 }
 
 /// In a frame, the headings are those of the page around it.

@@ -76,7 +76,10 @@ fn own_link() -> String {
 }
 
 fn answer_to(link: &Reading) -> Arc<Answer> {
-    Arc::new(Answer::of(&link.scenario).expect("a reading drops whatever contradicts the rest"))
+    Arc::new(
+        Answer::of(&link.scenario)
+            .unwrap_or_else(|_| unreachable!("a reading drops whatever contradicts the rest")),
+    )
 }
 
 impl State {
