@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use tokenpace::catalog::Catalog;
+use tokenpace::import::saved;
 use tokenpace::scenario::{Key, Reading};
 use tokenpace::stored::Record;
 
@@ -47,17 +48,19 @@ struct Invocation {
     fields: String,
 }
 
-fn interface() -> Interface {
-    serde_json::from_str(include_str!("released/1.0-interface.json")).unwrap()
+fn interfaces() -> [Interface; 2] {
+    [include_str!("released/1.0-interface.json"), include_str!("released/1.1-interface.json")]
+        .map(|text| serde_json::from_str(text).unwrap())
 }
 
-fn corpus() -> Corpus {
-    serde_json::from_str(include_str!("released/1.0.json")).unwrap()
+fn corpora() -> [Corpus; 2] {
+    [include_str!("released/1.0.json"), include_str!("released/1.1.json")]
+        .map(|text| serde_json::from_str(text).unwrap())
 }
 
 #[test]
 fn released_links_mean_what_they_meant() {
-    for link in corpus().links {
+    for link in corpora().into_iter().flat_map(|corpus| corpus.links) {
         assert_eq!(Reading::of(&link.query).notices, [""; 0]);
         let written = scenario(&link.query).query();
         assert!(
@@ -75,7 +78,10 @@ fn released_links_mean_what_they_meant() {
 
 #[test]
 fn released_keys_ids_and_fields_are_still_there() {
-    let corpus = corpus();
+    corpora().iter().for_each(assert_is_still_there);
+}
+
+fn assert_is_still_there(corpus: &Corpus) {
     assert!(corpus.keys.iter().all(|key| Key::named(key).is_some()));
     for (key, ids) in &corpus.ids {
         for id in ids.as_str().unwrap().split(' ') {
@@ -95,9 +101,21 @@ fn released_keys_ids_and_fields_are_still_there() {
 
 #[test]
 fn released_stored_data_opens_whole() {
-    for [text, query] in corpus().stored {
+    for [text, query] in corpora().into_iter().flat_map(|corpus| corpus.stored) {
         assert_eq!(scenario(&Record::read(&text).unwrap()), scenario(&query));
     }
+}
+
+#[test]
+fn a_released_file_of_saved_setups_imports_whole() {
+    let (file, mut taken) = (include_bytes!("released/1.1-saved.json"), Vec::new());
+    let take = |name: &str, query: &str| {
+        taken.push((name.to_owned(), scenario(query)));
+        true
+    };
+    assert_eq!(saved::import(file, Vec::new(), take).unwrap(), ["Imported 2 setups."]);
+    assert_eq!(taken[1].0, "Büro \"2\"");
+    assert_eq!(taken[1].1.first.number(Key::Rate), Some(5.0));
 }
 
 #[test]
@@ -114,7 +132,8 @@ fn what_is_stored_today_reads_back_and_the_rest_is_refused() {
 #[test]
 fn released_commands_run_and_print_every_field_in_its_type() {
     let config = config_file("released.json");
-    for Invocation { arguments, input, status, fields } in interface().commands {
+    let commands = interfaces().into_iter().flat_map(|interface| interface.commands);
+    for Invocation { arguments, input, status, fields } in commands {
         let words = arguments.split(' ').map(|word| if word == "CONFIG" { &config } else { word });
         let output = run(&words.collect::<Vec<_>>(), &input);
         assert_eq!(output.status.code(), Some(status), "{arguments}");
@@ -137,7 +156,10 @@ fn released_commands_run_and_print_every_field_in_its_type() {
 
 #[test]
 fn released_names_and_defaults_stand_for_the_same_presets() {
-    let Interface { names, default_memory, workloads, .. } = interface();
+    interfaces().into_iter().for_each(assert_stand_for_the_same);
+}
+
+fn assert_stand_for_the_same(Interface { names, default_memory, workloads, .. }: Interface) {
     for (key, presets) in names {
         for (id, name) in presets.iter().flat_map(|(id, all)| all.iter().map(move |it| (id, it))) {
             let query =
