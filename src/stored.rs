@@ -42,6 +42,11 @@ impl Record {
         Self { version: VERSION, query }
     }
 
+    /// The same JSON as it serializes to. Every edit writes one, and so every visitor loads this.
+    pub fn text(&self) -> String {
+        format!(r#"{{"version":{},"query":"{}"}}"#, self.version, self.query)
+    }
+
     /// The query in a stored text. The error says what is wrong with the text.
     pub fn read(text: &str) -> Result<String, &'static str> {
         // A query has nothing that JSON escapes, so reading one back needs no parser.

@@ -58,7 +58,7 @@ impl Outcome {
 
     /// Whether the job fits, but by less than the estimate may be off. A runtime that spills fills
     /// the card on purpose, and makes no such mistake.
-    pub fn is_tight(&self) -> bool {
+    pub(crate) fn is_tight(&self) -> bool {
         self.obstacle.is_none()
             && !self.setup.software.is_spilled
             && Memory::new(&fullest(&self.setup)).is_some_and(|memory| memory.is_tight())

@@ -134,8 +134,11 @@ impl<'a> Comparison<'a> {
         if a_range.1 >= b_range.0 {
             let turn =
                 flip.map(|(_, place)| format!("; the order flips {place}")).unwrap_or_default();
-            let [a_range, b_range] = [a_range, b_range]
-                .map(|(low, high)| format!("{} to {}", duration(low), duration(high)));
+            let [a_range, b_range] =
+                [a_range, b_range].map(|(low, high)| match [low, high].map(duration) {
+                    [low, high] if low == high => low,
+                    [low, high] => format!("{low} to {high}"),
+                });
             return (
                 format!("{a} and {b} are too close to call, at {a_time} and {b_time}{turn}."),
                 Some(format!("Their likely ranges overlap: {a_range}, and {b_range}.")),

@@ -67,7 +67,7 @@ impl SetupAnswer {
     }
 
     /// Whether something is in its way or it spills, which must be said beside any of its figures.
-    pub fn is_remarkable(&self) -> bool {
+    pub(crate) fn is_remarkable(&self) -> bool {
         self.obstacle().is_some() || self.spill().is_some()
     }
 

@@ -215,7 +215,7 @@ impl Changes {
     }
 
     /// The same, and the keys that it unsets.
-    pub fn whole_query(&self) -> String {
+    pub(crate) fn whole_query(&self) -> String {
         self.iter().map(|(key, value)| pair("", *key, value.as_ref())).collect::<Vec<_>>().join("&")
     }
 }

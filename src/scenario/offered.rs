@@ -24,7 +24,7 @@ pub enum Among {
 }
 
 impl Offered {
-    pub const MOST_LISTED: usize = 12;
+    pub(crate) const MOST_LISTED: usize = 12;
 
     pub fn new(key: Key, among: Among) -> Self {
         Self { key, among }

@@ -142,12 +142,12 @@ impl Card {
     }
 
     /// Whether it is a GPU that shares its memory with the CPU.
-    pub fn is_unified(&self) -> bool {
+    pub(crate) fn is_unified(&self) -> bool {
         matches!(self.class, Class::Integrated | Class::TwoDie) && self.backend != Backend::Cpu
     }
 
     /// Whether macOS decides how much of the memory the GPU may have.
-    pub fn is_mac(&self) -> bool {
+    pub(crate) fn is_mac(&self) -> bool {
         self.is_unified() && self.backend == Backend::Metal
     }
 

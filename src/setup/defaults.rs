@@ -66,7 +66,7 @@ impl Setup {
 
     /// Whether each kind of layer gets a fixed share of the cache, as SGLang's prefix cache needs.
     /// Work that keeps nothing cached can do without.
-    pub fn has_fixed_pools(&self) -> bool {
+    pub(crate) fn has_fixed_pools(&self) -> bool {
         self.software.spec().allocator == Allocator::Pooled && self.work.cached > 0.0
     }
 
@@ -78,7 +78,7 @@ impl Setup {
     }
 
     /// Whether the runtime, left to itself, would use only one of several cards.
-    pub fn would_use_one_card(&self) -> bool {
+    pub(crate) fn would_use_one_card(&self) -> bool {
         let Some((model, machine)) = self.hardware() else { return false };
         let context = self.software.ctx.unwrap_or(self.work.last_turn().end());
         let planned = planned(model, context, self.running());

@@ -85,7 +85,7 @@ impl Machine {
         &self.cards[0]
     }
 
-    pub fn is_mixed(&self) -> bool {
+    pub(crate) fn is_mixed(&self) -> bool {
         self.cards.len() > 1
     }
 
@@ -105,12 +105,12 @@ impl Machine {
     }
 
     /// Whether it is one chip whose GPU and CPU share their memory.
-    pub fn is_unified(&self) -> bool {
+    pub(crate) fn is_unified(&self) -> bool {
         self.count() == 1.0 && self.main_card().is_unified()
     }
 
     /// Whether enough is known of every device's compute to give a prefill speed.
-    pub fn has_compute(&self) -> bool {
+    pub(crate) fn has_compute(&self) -> bool {
         self.cards.iter().all(|card| card.compute != Basis::Unknown)
     }
 
@@ -135,7 +135,7 @@ impl Machine {
     }
 
     /// Those of them that work on one chat's attention.
-    pub fn attention_ways(&self) -> f64 {
+    pub(crate) fn attention_ways(&self) -> f64 {
         self.ways() / self.layout.groups
     }
 

@@ -108,7 +108,7 @@ impl Setup {
     }
 
     /// Whether the runtime could speculate with the model's own layers.
-    pub fn has_draft_head(&self) -> bool {
+    pub(crate) fn has_draft_head(&self) -> bool {
         let lacks_head = self.model.as_ref().is_some_and(|model| {
             model.shape.design.is_known() && model.shape.design.mtp_layers == 0.0
         });

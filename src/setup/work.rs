@@ -119,12 +119,12 @@ impl Work {
     }
 
     /// Whether it is a stream of requests, of which those that find no room wait for it.
-    pub fn can_queue(&self) -> bool {
+    pub(crate) fn can_queue(&self) -> bool {
         self.rate.is_some() || self.requests.is_some()
     }
 
     /// The share of a benchmark's requests that arrive together at its start.
-    pub fn first_wave(&self) -> f64 {
+    pub(crate) fn first_wave(&self) -> f64 {
         self.requests.map_or(0.0, |requests| (self.batch / requests).min(1.0))
     }
 

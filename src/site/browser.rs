@@ -59,6 +59,10 @@ pub fn file_name(title: &str, extension: &str) -> String {
     format!("tokenpace-{}.{extension}", words.collect::<Vec<_>>().join("-").to_ascii_lowercase())
 }
 
+pub fn data_url(kind: &str, text: &str) -> String {
+    format!("data:{kind};charset=utf-8,{}", String::from(js_sys::encode_uri_component(text)))
+}
+
 pub fn download(name: &str, url: &str) {
     if let Ok(link) = document().create_element("a") {
         let _ = link.set_attribute("href", url).and(link.set_attribute("download", name));

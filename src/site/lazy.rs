@@ -6,8 +6,10 @@
 #![allow(clippy::unnecessary_wraps, reason = "the same macro adds the failure to load")]
 
 use std::pin::Pin;
+use std::sync::Arc;
 
 use leptos::prelude::*;
+use tokenpace::advise::Table;
 use wasm_bindgen_futures::spawn_local;
 use wasm_split_helpers::{SplitLoaderError, wasm_split};
 use web_sys::File;
@@ -51,6 +53,22 @@ pub fn read_dropped(files: Vec<File>) {
             state::app().tell(
                 "The readers could not be loaded. Check the connection, and drop it again.".into(),
             );
+        }
+    });
+}
+
+pub fn save_as_csv(table: Arc<Table>) {
+    #[wasm_split(extras, fallible)]
+    fn save(table: Arc<Table>) -> Result<(), SplitLoaderError> {
+        after_the_app();
+        // The byte-order mark tells a spreadsheet that this is UTF-8.
+        let url = browser::data_url("text/csv", &format!("\u{feff}{}", table.csv()));
+        browser::download(&browser::file_name(&table.title, "csv"), &url);
+        Ok(())
+    }
+    spawn_local(async {
+        if save(table).await.is_err() {
+            state::app().tell("It could not be saved. Check the connection, and try again.".into());
         }
     });
 }
@@ -137,6 +155,8 @@ on_demand! {
         costs = answer::costs,
         all_costs = answer::all_costs,
         player = answer::player,
+        guide = views::guide,
+        method = views::method,
     }
     sources after_the_app {
         sources = form::sources,
@@ -165,10 +185,6 @@ on_demand! {
     evidence after_the_app {
         accuracy = views::accuracy,
         nearby_runs = views::nearby_runs,
-    }
-    articles after_the_app {
-        guide = views::guide,
-        method = views::method,
     }
 }
 

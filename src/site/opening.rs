@@ -41,7 +41,7 @@ pub fn paint() -> Option<()> {
         None => find("#frame .headline")?.replace_with_with_node_1(&headline::of(&answer)).ok(),
         // Controls stand above the answer, which would move when they came.
         Some(Embed::Answer) if !first.has(Key::Editable) => {
-            let title = first.text(Key::Title).map(|title| tag("h1", "", [text(title)]));
+            let title = first.text(Key::Title).map(|title| tag("h1", "heading", [text(title)]));
             let parts =
                 title.into_iter().chain([tag("section", "answer", [headline::of(&answer)])]);
             find("#frame main")?.replace_with_with_node_1(&tag("main", "embed", parts)).ok()

@@ -94,8 +94,8 @@ fn read(key: &str) -> Result<Option<String>, &'static str> {
 
 /// Remembering is a courtesy that nobody asked for, so it fails without a word.
 fn keep(key: &str, query: String) {
-    if reachable().is_ok() && read(key).is_ok() {
-        let _ = LocalStorage::set(key, Record::new(query));
+    if let (Ok(storage), Ok(_)) = (reachable(), read(key)) {
+        let _ = storage.set_item(key, &Record::new(query).text());
     }
 }
 

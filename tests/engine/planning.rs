@@ -192,6 +192,8 @@ fn the_api_bills_the_same_requests() {
     let verdict = |prices| planning(&format!("{OPERATOR}&{prices}")).costs().unwrap().verdict;
     assert!(verdict("apiin=1&apiout=4").starts_with("The API costs"));
     assert!(verdict("apiin=0.01&apiout=0.01").starts_with("The plan costs"));
+    let even = format!("apiin={:.4}&apiout=0", number(&plan["usd_per_hour"]) / 18.0);
+    assert_eq!(verdict(&even), "The plan and the API cost about the same.");
     assert_eq!(verdict("apiin=0&apiout=0"), "The same requests cost $0 an hour from the API.");
 }
 

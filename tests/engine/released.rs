@@ -121,10 +121,9 @@ fn a_released_file_of_saved_setups_imports_whole() {
 #[test]
 fn what_is_stored_today_reads_back_and_the_rest_is_refused() {
     let query = scenario("label=%22a%5C+%C3%A9%22").query();
-    assert_eq!(
-        Record::read(&serde_json::to_string(&Record::new(query.clone())).unwrap()),
-        Ok(query)
-    );
+    let record = Record::new(query.clone());
+    assert_eq!(record.text(), serde_json::to_string(&record).unwrap());
+    assert_eq!(Record::read(&record.text()), Ok(query));
     assert_eq!(Record::read(r#"{"version":2,"setups":[]}"#), Err("was stored by a newer version"));
     assert_eq!(Record::read(r#"{"version":1,"query":"model=qw"#), Err("is damaged"));
 }

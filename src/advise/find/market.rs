@@ -93,7 +93,7 @@ impl Market {
     }
 
     /// A cheaper setup that is as fast as `choice`, and lost only by being more trouble.
-    pub fn bargain(&self, choice: &Trial) -> Option<&Trial> {
+    pub(crate) fn bargain(&self, choice: &Trial) -> Option<&Trial> {
         let limit = choice.total()? * CLEAR_LEAD;
         let is_a_match = |it: &&Trial| it.total().is_some_and(|total| total <= limit);
         self.best_buys().into_iter().find(is_a_match).filter(|it| usd(it) < usd(choice))

@@ -49,7 +49,7 @@ impl Search {
     }
 
     /// The same, with room for a chat of ordinary length however short the work is.
-    pub fn comfortable(self) -> Self {
+    pub(crate) fn comfortable(self) -> Self {
         Self { min_context: self.min_context.max(COMFORTABLE_CONTEXT), ..self }
     }
 
@@ -102,7 +102,7 @@ impl Search {
     }
 
     /// The model as most people download it or, where that falls short, in a smaller good quant.
-    pub fn of_usual_model(&self, model: &'static catalog::Model) -> Option<Trial> {
+    pub(crate) fn of_usual_model(&self, model: &'static catalog::Model) -> Option<Trial> {
         let is_at_ease = |trial: &Trial| trial.meets() && self.is_roomy(trial);
         let usual = self.trial(choosing_model(model))?;
         if is_at_ease(&usual) {
@@ -114,13 +114,13 @@ impl Search {
     }
 
     /// Whether it has room for the longest chat that is asked of it, and is not tight even then.
-    pub fn is_roomy(&self, trial: &Trial) -> bool {
+    pub(crate) fn is_roomy(&self, trial: &Trial) -> bool {
         Memory::new(&self.roomy(&trial.setup))
             .is_none_or(|it| it.fits() != Some(false) && !it.is_tight())
     }
 
     /// The longest chat, by halves from `most`, at whose end it keeps half the speed that is asked.
-    pub fn usable_context(&self, trial: &Trial, most: f64) -> f64 {
+    pub(crate) fn usable_context(&self, trial: &Trial, most: f64) -> f64 {
         let mut context = most;
         while context > self.min_context && trial.decode_at(context) < self.min_decode.0 / 2.0 {
             context /= 2.0;

@@ -88,7 +88,7 @@ impl Shortlist {
     }
 
     /// The longest chat that it holds and still writes at a bearable speed, up to an ample one.
-    pub fn long_context(&self, trial: &Trial) -> f64 {
+    pub(crate) fn long_context(&self, trial: &Trial) -> f64 {
         self.search.usable_context(trial, trial.context().unwrap_or_default().min(AMPLE_CONTEXT))
     }
 

@@ -56,7 +56,7 @@ impl Trial {
     }
 
     /// Whether it meets every target but the budget.
-    pub fn would_do(&self) -> bool {
+    pub(crate) fn would_do(&self) -> bool {
         self.lacks.iter().all(|lack| matches!(lack, Lack::Money(..)))
     }
 
@@ -75,11 +75,11 @@ impl Trial {
         self.setup.software.sets_offload()
     }
 
-    pub fn machine_name(&self) -> String {
+    pub(crate) fn machine_name(&self) -> String {
         self.setup.machine.as_ref().map(Machine::title).unwrap_or_default() + self.offload()
     }
 
-    pub fn model_name(&self) -> String {
+    pub(crate) fn model_name(&self) -> String {
         self.setup.model.as_ref().map(Model::title).unwrap_or_default() + self.offload()
     }
 
@@ -88,7 +88,7 @@ impl Trial {
     }
 
     /// Its decode speed at the end of a chat this long, or of its own work if that is longer.
-    pub fn decode_at(&self, tokens: f64) -> f64 {
+    pub(crate) fn decode_at(&self, tokens: f64) -> f64 {
         let last = Work { turns: 1.0, ..self.setup.work.last_turn() };
         let work = Work { context: last.context + (tokens - last.end()).max(0.0), ..last };
         doing(&self.setup, work).writing.map_or(0.0, |phase| phase.speed.0)
@@ -129,7 +129,7 @@ impl Trial {
     }
 
     /// "7.70 GB of memory and $200 of budget".
-    pub fn lacking(&self) -> String {
+    pub(crate) fn lacking(&self) -> String {
         list(&self.lacks.iter().map(|lack| lack.describe()).collect::<Vec<_>>())
     }
 

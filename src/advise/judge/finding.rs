@@ -62,7 +62,7 @@ impl Phase {
         if self == Self::Decode { run.decode_tok_s } else { run.prefill_tok_s }
     }
 
-    pub fn too_few_tokens(self, run: &Run) -> Option<f64> {
+    pub(crate) fn too_few_tokens(self, run: &Run) -> Option<f64> {
         match self {
             Self::Decode => run.output_tokens.filter(|tokens| *tokens < FEWEST_DECODED),
             Self::Prefill => run.prompt_tokens.filter(|tokens| *tokens < FEWEST_PREFILLED),

@@ -44,7 +44,7 @@ pub fn height(scenario: &Scenario) -> usize {
         }
         (Some(Embed::Full), _) => {
             let form = if first.has(Key::Editable) { 0.0 } else { 1400.0 };
-            tallest(&|it| answer(it) + 2.0 * working(it.first()) + chart(it)) + 500.0 + form
+            tallest(&|it| answer(it) + 2.0 * working(it.first()) + chart(it)) + 400.0 + form
         }
         (Some(Embed::View), View::Models | View::Find | View::Serve) => search(&explorable),
         (Some(Embed::View), View::Quants) => 900.0 + tallest(&remarks),

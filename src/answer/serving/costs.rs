@@ -47,6 +47,9 @@ fn verdict(plan: &Plan, own: Option<f64>, api: f64) -> String {
         return format!("The same requests cost {} an hour from the API.", cents(api));
     };
     let even = words::roughly(Demand::Rate(even));
+    if (api / own - 1.0).abs() < 0.05 {
+        return "The plan and the API cost about the same.".into();
+    }
     if api > own {
         let times = rough(api / own);
         return format!(

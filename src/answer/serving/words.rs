@@ -53,6 +53,7 @@ pub fn verdict(plans: &Plans) -> Verdict {
     let mut facts = Vec::new();
     facts.extend(plan.usd_an_hour().map(|usd| format!("{} an hour", cents(usd))));
     facts.extend(plan.usd_a_million().map(|usd| format!("{} a million tokens", cents(usd))));
+    let joint = if facts.is_empty() { ',' } else { ':' };
     facts.push(format!("at {} of capacity", share(plan.utilisation(brief))));
     let [ttft, tpot] = brief.targets.figures(&plan.measures).map(duration);
     let then = match plan.measures.tpot {
@@ -66,7 +67,7 @@ pub fn verdict(plans: &Plans) -> Verdict {
         Statistic::Mean => format!("On average a request gets its first token after {ttft}{then}."),
     };
     (
-        format!("{}: {}.", name(&plan.setup), facts.join(", ")),
+        format!("{}{joint} {}.", name(&plan.setup), facts.join(", ")),
         format!("{pace} {}", first_limit(plan, brief)),
     )
 }

@@ -72,7 +72,7 @@ impl Load {
     }
 
     /// Whether a first token waits for other requests.
-    pub fn has_queue(&self, setup: &Setup) -> bool {
+    pub(crate) fn has_queue(&self, setup: &Setup) -> bool {
         self.ahead > 0.0 || self.rate.is_some() || setup.users() > self.slots
     }
 

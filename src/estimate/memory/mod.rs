@@ -81,7 +81,7 @@ impl Memory {
     }
 
     /// Whether it is so near the limit, on either side, that a real run may go the other way.
-    pub fn is_tight(&self) -> bool {
+    pub(crate) fn is_tight(&self) -> bool {
         let pool = self.tightest();
         let Some(offered) = pool.offered else { return false };
         let doubt = (offered * TIGHT_SHARE).max(TIGHT_BYTES.min(offered / 10.0));

@@ -29,7 +29,8 @@ fn sections() -> Part {
     });
     let of_machine = |title, part: fn() -> Part| when(has_machine, move || fold(title, part));
     let assumed = || live(|| paragraphs("assumed", &self::app().later(SetupAnswer::assumptions)));
-    let is_narrow = browser::is_narrow();
+    // A frame keeps its height at any width, so it is always laid out as on a phone.
+    let is_narrow = browser::is_narrow() || app.is_embedded;
     let folds = vec![
         when(
             move || app.is_comparing(),

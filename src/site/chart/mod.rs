@@ -1,7 +1,9 @@
-//! The charts: curves with a read-out, and the scatter of predicted against measured.
+//! What every chart has: a read-out under the pointer or the arrow keys, a table and a picture.
 
+mod curves;
 mod offers;
 mod plot;
+mod scatter;
 mod serving;
 mod surface;
 mod svg;
@@ -11,27 +13,21 @@ use std::sync::Arc;
 use leptos::ev::{KeyboardEvent, PointerEvent};
 use leptos::prelude::*;
 use leptos::{ev, html};
-use tokenpace::advise::Table;
-use tokenpace::advise::charts::{self, Chart, Hue, Line};
-use tokenpace::advise::compare::LETTERS;
-use tokenpace::scenario::{Axis, Changes, Choice, Key};
-use tokenpace::table::Cell;
+use tokenpace::advise::{Table, charts};
 
 use crate::lazy;
 use crate::state::app;
 use crate::widgets::{
-    Derived, IntoPart, Part, chip, fold, group, heading, live, live_text, nothing, paragraph,
-    several, showing, status, table, when,
+    Derived, IntoPart, Part, fold, group, live, live_text, nothing, paragraph, status, table,
 };
+pub use curves::chart;
 pub use offers::offers;
 use plot::Axes;
 pub use plot::Plot;
+pub use scatter::scatter;
 pub use serving::under_load;
 use surface::surface;
 pub use svg::{Ink, Point, Svg};
-
-/// More bands than this would hide each other.
-const MOST_BANDS: usize = 4;
 
 /// What a chart is about, and how far to trust it.
 type About = (String, &'static str);
@@ -63,63 +59,6 @@ trait Plotted: PartialEq + Send + Sync + 'static {
     fn remark(&self) -> &str {
         Default::default()
     }
-}
-
-pub fn chart() -> Part {
-    let app = app();
-    let chart = Derived::new(move || app.settled().chart());
-    let axes = showing(
-        move || app.now().axis(),
-        move |current| {
-            let option = |axis: &Axis| {
-                let by = Changes::default()
-                    .and_maybe(Key::Axis, (*axis != Axis::Context).then(|| (*axis).into()));
-                chip(&format!("by {}", axis.id()), axis == current, move || app.choose(&by))
-            };
-            group("chips", Axis::ALL.iter().map(option).collect())
-        },
-    );
-    let who = live(move || {
-        let names = app.settled().comparison().map(|all| all.names().to_vec()).unwrap_or_default();
-        let lettered = names.iter().zip(LETTERS).map(|(name, letter)| format!("{letter}: {name}"));
-        paragraph("lead", &lettered.collect::<Vec<_>>().join(" · "))
-    });
-    let is_empty = move || chart.get().lines.is_empty();
-    let drawn = several(vec![
-        when(move || !is_empty(), move || explorable(chart)),
-        when(is_empty, || {
-            paragraph("lead", "There is no curve, as this setup runs at no such value.")
-        }),
-    ]);
-    view! {
-        <section id="charts">
-            <div class="chart-head"><h2>{live_text(move || chart.get().title.into())}</h2>{axes}</div>
-            {who}
-            {drawn}
-        </section>
-    }
-    .into_part()
-}
-
-/// Predicted against measured speeds, of the runs that `subject` names.
-pub fn scatter(title: &'static str, subject: String, hue: Hue, points: Vec<Point>) -> Part {
-    let span = plot::span_of(points.iter().flat_map(|point| [point.0, point.1]));
-    let axes = Axes { x: span, y: span, x_label: "measured, tok/s", y_label: "predicted, tok/s" };
-    let draw = move |plot: &mut Plot| {
-        plot.axes(&axes);
-        plot.line(&[(span.0, span.0), (span.1, span.1)], Ink::Faint, 0);
-        for point in &points {
-            plot.speck(*point, hue.into());
-        }
-    };
-    let drawn = surface(title, Box::new(draw.clone()));
-    let sketch = move || Sketch {
-        title,
-        about: Some((subject.clone(), "A dot is a run. A perfect estimate lies on the line.")),
-        remark: String::new(),
-        draw: Box::new(draw.clone()),
-    };
-    group("chart", vec![heading("", title), drawn, group("tools", vec![picture(Arc::new(sketch))])])
 }
 
 fn picture(sketching: Sketching) -> Part {
@@ -189,71 +128,4 @@ fn explorable<C: Plotted>(chart: Derived<C>) -> Part {
             group("tools", vec![as_table, picture(Arc::new(sketch))]),
         ],
     )
-}
-
-impl Plotted for Chart {
-    fn title(&self) -> &'static str {
-        self.title
-    }
-
-    fn about(&self) -> Option<About> {
-        None
-    }
-
-    fn axes(&self) -> Axes {
-        let ends =
-            self.lines.iter().flat_map(|line| &line.band).flat_map(|(low, high)| [*low, *high]);
-        let x = (self.xs[0], self.xs[self.xs.len() - 1]);
-        Axes { x, y: plot::span_of(ends), x_label: self.x_label, y_label: self.y_label }
-    }
-
-    fn xs(&self) -> Vec<f64> {
-        self.xs.clone()
-    }
-
-    fn resting(&self) -> Option<usize> {
-        self.current
-    }
-
-    fn read_out(&self, place: usize) -> String {
-        Self::read_out(self, place)
-    }
-
-    fn table(&self) -> Table {
-        Self::table(self)
-    }
-
-    fn remark(&self) -> &str {
-        self.crossover.as_ref().map_or("", |(_, sentence)| sentence)
-    }
-
-    fn draw(&self, plot: &mut Plot, place: Option<usize>) {
-        if self.lines.is_empty() {
-            return;
-        }
-        plot.axes(&self.axes());
-        let last = self.lines.iter().map(|line| self.xs[line.ys.len() - 1]).fold(0.0, f64::max);
-        plot.shade_from(last);
-        for (row, (x, label)) in self.ends.iter().enumerate() {
-            plot.limit(*x, label, row);
-        }
-        if let Some(place) = place {
-            plot.upright(self.xs[place], if Some(place) == self.current { "yours" } else { "" });
-        }
-        if self.lines.len() <= MOST_BANDS {
-            self.lines.iter().for_each(|line| plot.band(&self.xs, &line.band, line.hue.into()));
-        }
-        for line in &self.lines {
-            let points: Vec<(f64, f64)> =
-                self.xs.iter().copied().zip(line.ys.iter().copied()).collect();
-            plot.line(&points, line.hue.into(), line.pattern);
-        }
-        // Each line is named where the reader is looking, or else at its end.
-        let label = |line: &Line| {
-            let at = place.unwrap_or(usize::MAX).min(line.ys.len() - 1);
-            let value = self.value(line, at).map(Cell::text).unwrap_or_default();
-            ((self.xs[at], line.ys[at]), format!("{} {value}", line.label), line.hue.into())
-        };
-        plot.labelled_dots(self.lines.iter().map(label).collect(), -14.0);
-    }
 }

@@ -166,7 +166,8 @@ impl Plot {
     /// Text on the side of a point that is asked for, unless it has no room there.
     fn text_beside(&self, text: &str, (x, y): Point, prefers_left: bool, ink: Ink) {
         let width = width_of(text);
-        let is_left = if prefers_left { x - width > LEFT } else { x + width > self.width };
+        let is_left =
+            (prefers_left && x - width > LEFT) || (x + width > self.width && 2.0 * x > self.width);
         let (x, anchor) = if is_left { (x - 8.0, "end") } else { (x + 8.0, "start") };
         // A rim of paper keeps it legible where a line runs through.
         let rim = self.svg.text(text, (x, y), FONT_SIZE, anchor, Ink::Paper);

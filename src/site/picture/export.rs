@@ -36,7 +36,7 @@ impl Picture {
         let text = XmlSerializer::new()?.serialize_to_string(&self.svg)?;
         // A name may hold these two, which XML has no way to write.
         let text = text.replace(['\u{fffe}', '\u{ffff}'], "");
-        Ok(format!("data:image/svg+xml,{}", String::from(js_sys::encode_uri_component(&text))))
+        Ok(crate::browser::data_url("image/svg+xml", &text))
     }
 
     pub async fn png_url(&self) -> Result<String, JsValue> {

@@ -198,8 +198,7 @@ impl Shelf {
 
     fn export(self) {
         let (text, report) = stored::export(&storage::saved().unwrap_or_default());
-        let encoded = String::from(js_sys::encode_uri_component(&text));
-        browser::download("tokenpace-setups.json", &format!("data:application/json,{encoded}"));
+        browser::download("tokenpace-setups.json", &browser::data_url("application/json", &text));
         self.changed(report);
     }
 }

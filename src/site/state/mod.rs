@@ -1,6 +1,7 @@
 //! The one scenario, and the few ways in which it changes.
 
 mod drafts;
+mod links;
 mod undo;
 
 use std::sync::{Arc, OnceLock};
@@ -13,15 +14,14 @@ use tokenpace::answer::{Answer, SetupAnswer};
 use tokenpace::scenario::{
     Changes, Embed, Key, PREFIXES, Problem, Reading, Scenario, Scope, Value, View,
 };
-use wasm_bindgen_futures::spawn_local;
 
 use crate::address::{self, Entry};
-use crate::{browser, names, opening, storage};
+use crate::{browser, storage};
 use drafts::Draft;
+pub use links::open;
 
 /// The details wait this long after a keystroke or a slider's step, so as never to hold up the next.
 const PAUSE_IN_TYPING: Duration = Duration::from_millis(120);
-const MOST_MESSAGES: usize = 24;
 
 /// It lives as long as the page, so every closure can hold it for the price of a pointer.
 pub type App = &'static State;
@@ -48,20 +48,6 @@ pub struct State {
 
 static STATE: OnceLock<State> = OnceLock::new();
 
-/// Reads what the page opens on. `None` where the names that this needs fail to load.
-pub async fn open() -> Option<()> {
-    let own = names::read(&own_link()).await?;
-    let (link, unreadable) = match opening::link(&own) {
-        Ok(link) => (names::read(&link).await?, None),
-        Err(message) => (own, Some(message)),
-    };
-    let app = STATE.get_or_init(|| State::new(&link));
-    if let Some(message) = unreadable {
-        app.tell(message);
-    }
-    Some(())
-}
-
 pub fn app() -> App {
     STATE.get().expect("the page is built once the state is open")
 }
@@ -71,20 +57,9 @@ pub fn has_machine() -> bool {
     app().with(|it| it.setup().machine.is_some())
 }
 
-fn own_link() -> String {
-    format!("?{}", address::query())
-}
-
-fn answer_to(link: &Reading) -> Arc<Answer> {
-    Arc::new(
-        Answer::of(&link.scenario)
-            .unwrap_or_else(|_| unreachable!("a reading drops whatever contradicts the rest")),
-    )
-}
-
 impl State {
     fn new(link: &Reading) -> Self {
-        let opened_on = answer_to(link);
+        let opened_on = links::answer_to(link);
         let app = Self {
             now: RwSignal::new(Arc::clone(&opened_on)),
             opened_on,
@@ -104,16 +79,7 @@ impl State {
         if link.problems.is_empty() {
             address::write(app.peek().query(), Entry::Same);
         }
-        window_event_listener(ev::popstate, |_| {
-            address::forget_pending();
-            spawn_local(async {
-                let Some(link) = names::read(&own_link()).await else { return };
-                let app = self::app();
-                app.report(&link);
-                app.drafts.set(Vec::new());
-                app.show(answer_to(&link), Duration::ZERO);
-            });
-        });
+        window_event_listener(ev::popstate, |_| links::follow_history());
         app
     }
 
@@ -228,32 +194,6 @@ impl State {
         self.messages.set(Vec::new());
     }
 
-    /// Opens a saved link, listing whatever is wrong with it.
-    pub async fn open_link(&self, link: String) {
-        let Some(link) = names::read(&link).await else { return };
-        self.open(&link.scenario);
-        self.report(&link);
-    }
-
-    /// Takes what a doubtful name in the link was meant to be.
-    pub fn resolve(&self, setup: usize, key: Key, value: &Value) {
-        let Some(mut link) = self.link.get_untracked() else { return };
-        // The link's other keys for that model or machine were meant for this one.
-        let settings = self.peek().scenario().settings(setup);
-        let given = settings
-            .iter()
-            .filter(|(other, _)| key.governs(*other) && link.scenario.settings(setup).has(*other));
-        let changes = given.fold(Changes::of(key, value.clone()), |all, (key, value)| {
-            all.and(*key, value.clone())
-        });
-        self.select(setup);
-        self.choose(&changes);
-        let name = format!("{}{}", PREFIXES[setup], key.name());
-        link.problems.retain(|problem| problem.name != name);
-        link.unresolved.retain(|it| (it.setup, it.key) != (setup, key));
-        self.report(&link);
-    }
-
     /// Whether the visitor may change any key. An embed offers only what its writer chose.
     pub fn allows_any_change(&self) -> bool {
         let first = self.peek().first().settings().clone();
@@ -314,13 +254,5 @@ impl State {
                 app().settled.set(Some(now));
             }
         });
-    }
-
-    fn report(&self, link: &Reading) {
-        let problems =
-            link.problems.iter().map(|problem| format!("Left out of this link: {problem}."));
-        self.messages
-            .set(problems.chain(link.notices.iter().cloned()).take(MOST_MESSAGES).collect());
-        self.link.set(Some(link.clone()));
     }
 }

@@ -9,7 +9,7 @@ use tokenpace::scenario::Changes;
 use super::{
     Derived, IntoPart, Part, button, copy_button, group, link, live, nothing, several, span, when,
 };
-use crate::browser;
+use crate::lazy;
 use crate::state::{App, app};
 
 /// What can be done with a row. The first action is the row's own, and the rest get a button each.
@@ -67,18 +67,10 @@ fn boxed(
             shown.update(|shown| *shown += ROWS_MORE);
         }),
     });
-    let save = move || {
-        // The byte-order mark tells a spreadsheet that this is UTF-8.
-        let csv = js_sys::encode_uri_component(&format!("\u{feff}{}", table.get().csv()));
-        browser::download(
-            &browser::file_name(&table.get().title, "csv"),
-            &format!("data:text/csv;charset=utf-8,{}", String::from(csv)),
-        );
-    };
     let exports = move || {
         several(vec![
             copy_button("quiet", "Copy as Markdown", move || table.get().markdown()),
-            button("quiet", "Save as CSV", save),
+            button("quiet", "Save as CSV", move || lazy::save_as_csv(table.get())),
         ])
     };
     several(vec![
