@@ -1,6 +1,7 @@
 //! What stands right under the figures: the ways out, the assumptions that decide, and the warnings.
 
 use leptos::prelude::*;
+use tokenpace::advise::compare::LETTERS;
 use tokenpace::advise::fixes::Fix;
 use tokenpace::answer::{OtherWay, SetupAnswer, Warning};
 use tokenpace::scenario::{Changes, Key, View};
@@ -38,16 +39,7 @@ fn fixes() -> Part {
         let changes = fix.changes.clone();
         button("", &format!("{} → {}", fix.label, fix.outcome), move || app().choose(&changes))
     };
-    let needed = || {
-        let place = app().place_in(&app().settled());
-        let lead = |it: &SetupAnswer| {
-            if it.obstacle().is_some() { "It would work with" } else { "Other ways to run it" }
-        };
-        app().later(|it| {
-            it.as_asked().obstacle.map(|_| (app().letter(place) + lead(it), it.fixes()))
-        })
-    };
-    showing(needed, move |needed| match needed {
+    showing(needed_fixes, move |needed| match needed {
         None => nothing(),
         Some((_, fixes)) if fixes.is_empty() && app().is_embedded => nothing(),
         Some((_, fixes)) if fixes.is_empty() => {
@@ -59,6 +51,21 @@ fn fixes() -> Part {
             [span("muted", lead)].into_iter().chain(fixes.iter().map(offer)).collect(),
         ),
     })
+}
+
+/// The words that lead to the fixes, and the fixes. They are tried once typing pauses.
+fn needed_fixes() -> Option<(String, Vec<Fix>)> {
+    let settled = app().settled();
+    let place = app().place_in(&settled);
+    let setup = &settled.setups()[place];
+    setup.as_asked().obstacle?;
+    let lead =
+        if setup.obstacle().is_some() { "It would work with" } else { "Other ways to run it" };
+    let lead = match settled.setups() {
+        [_] => lead.to_owned(),
+        _ => format!("{}: {lead}", LETTERS[place]),
+    };
+    Some((lead, setup.fixes()))
 }
 
 fn deciding_inputs() -> Part {
@@ -79,7 +86,10 @@ fn deciding_inputs() -> Part {
 
 /// The rule of thumb beside the calibrated figure, or the other way round.
 fn other_way() -> Part {
-    let other = || if app().is_comparing() { None } else { app().later(SetupAnswer::other_way) };
+    let other = || match app().settled().setups() {
+        [only] => only.other_way(),
+        _ => None,
+    };
     showing(other, |other| {
         let Some(OtherWay { text, label, changes, .. }) = other.clone() else { return nothing() };
         group(

@@ -9,7 +9,6 @@ use std::time::Duration;
 
 use leptos::ev;
 use leptos::prelude::*;
-use tokenpace::advise::compare::LETTERS;
 use tokenpace::answer::{Answer, SetupAnswer};
 use tokenpace::scenario::{
     Changes, Embed, Key, PREFIXES, Problem, Reading, Scenario, Scope, Value, View,
@@ -135,11 +134,6 @@ impl State {
 
     pub fn is_comparing(&self) -> bool {
         self.now().setups().len() > 1
-    }
-
-    /// "B: " in a comparison, to put before what is said of that setup.
-    pub fn letter(&self, setup: usize) -> String {
-        if self.is_comparing() { format!("{}: ", LETTERS[setup]) } else { String::new() }
     }
 
     /// Takes the choice of a preset, a row or a view. It adds a history entry.
