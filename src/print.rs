@@ -78,7 +78,7 @@ pub fn dollars(usd: f64) -> String {
 }
 
 /// Dollars to the cent, or to two figures under a dollar: $9.18 or $0.041.
-pub fn cents(usd: f64) -> String {
+pub(crate) fn cents(usd: f64) -> String {
     format!("${}", if usd >= 1.0 { grouped(usd, 2) } else { rough(usd) })
 }
 

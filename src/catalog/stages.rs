@@ -33,7 +33,7 @@ pub fn figures(packed: Packed) -> Catalog {
 }
 
 /// What the resolver and the pickers need besides the figures.
-pub fn each_name(catalog: &mut Catalog, stage: &mut impl Stage) {
+pub(crate) fn each_name(catalog: &mut Catalog, stage: &mut impl Stage) {
     for model in &mut catalog.models {
         stage.visit(&mut model.aliases);
         stage.visit(&mut model.hub);
@@ -55,7 +55,7 @@ pub fn each_name(catalog: &mut Catalog, stage: &mut impl Stage) {
 }
 
 /// All the rest.
-pub fn each_source(catalog: &mut Catalog, stage: &mut impl Stage) {
+pub(crate) fn each_source(catalog: &mut Catalog, stage: &mut impl Stage) {
     for model in &mut catalog.models {
         stage.visit(&mut model.ollama);
         stage.visit(&mut model.source);

@@ -15,7 +15,8 @@ pub(crate) use lexicon::Lexicon;
 pub use like::{devices_like, models_like, quants_like};
 pub(crate) use machine::counts_in;
 pub use machine::{NamedMachine, machine};
-pub use model::{NamedModel, SizeInName, model, size_in};
+pub(crate) use model::size_in;
+pub use model::{NamedModel, SizeInName, model};
 pub use quant::quant;
 
 use pattern::{Match, Pattern, pattern};
@@ -23,7 +24,7 @@ use pattern::{Match, Pattern, pattern};
 use crate::catalog::{self, Preset};
 
 /// Longer text is no name. The longest real ones, links to files on the Hub, are half as long.
-pub const MAX_NAME_BYTES: usize = 400;
+pub(crate) const MAX_NAME_BYTES: usize = 400;
 
 /// Why a name gives no preset.
 #[derive(Debug, PartialEq)]

@@ -100,7 +100,7 @@ fn by_id(id: &str) -> (Option<&'static Quant>, bool) {
 }
 
 /// The member of a family whose id has the width nearest to `bits`, and whether it is another.
-pub(crate) fn of_width(prefix: &str, bits: f64) -> (Option<&'static Quant>, bool) {
+fn of_width(prefix: &str, bits: f64) -> (Option<&'static Quant>, bool) {
     let distance = |quant: &'static Quant| {
         let width =
             quant.id.strip_prefix(prefix)?.trim_end_matches(|c: char| c.is_ascii_alphabetic());

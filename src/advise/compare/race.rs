@@ -12,7 +12,7 @@ pub struct Flip {
 }
 
 /// Whether two setups deliver the same, however each goes about it. Otherwise there is no race.
-pub fn is_one_job(a: &Work, b: &Work) -> bool {
+pub(crate) fn is_one_job(a: &Work, b: &Work) -> bool {
     let asked = |work: &Work| {
         let requests = work.documents.unwrap_or(work.batch);
         [work.context, work.prompt, work.output, work.turns, requests]
@@ -21,7 +21,7 @@ pub fn is_one_job(a: &Work, b: &Work) -> bool {
 }
 
 /// The place of the setup that finishes first, leaving one aside.
-pub fn leader(outcomes: &[&Outcome], aside: Option<usize>) -> Option<usize> {
+pub(crate) fn leader(outcomes: &[&Outcome], aside: Option<usize>) -> Option<usize> {
     let places = (0..outcomes.len()).filter(|place| Some(*place) != aside);
     let totals = places.filter_map(|place| Some((place, outcomes[place].total()?.0)));
     totals.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)

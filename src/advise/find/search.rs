@@ -14,7 +14,7 @@ use crate::units::{Seconds, Speed};
 
 pub const USUAL_MIN_DECODE: f64 = 20.0;
 /// Nothing is recommended without room for a chat this long.
-pub const COMFORTABLE_CONTEXT: f64 = 8192.0;
+pub(crate) const COMFORTABLE_CONTEXT: f64 = 8192.0;
 /// Below this, a quant loses too much to be recommended without being asked for.
 const FEWEST_GOOD_BITS: f64 = 3.8;
 /// A pick keeps more than that.

@@ -128,6 +128,6 @@ fn newest_generations(models: &[Model]) -> Vec<(&str, u32)> {
 }
 
 /// The size below which a model is not worth its speed, beside one of this size.
-pub fn useful_params(largest: f64) -> f64 {
+pub(crate) fn useful_params(largest: f64) -> f64 {
     (largest / 3.0).clamp(USEFUL_PARAMS.0, USEFUL_PARAMS.1).min(largest)
 }

@@ -79,7 +79,7 @@ impl Listing {
 }
 
 /// Rounded down, so that what is shown does fit.
-pub fn context_cell(context: f64) -> Cell {
+pub(crate) fn context_cell(context: f64) -> Cell {
     let whole = if context < 1024.0 { context } else { (context / 1024.0).floor() * 1024.0 };
     Cell::number(context, "tokens", tokens(whole))
 }

@@ -99,7 +99,7 @@ fn is_unknown<T, P: Preset>(found: &Result<T, Miss<P>>, all: &[P], text: &str) -
         && catalog::nearest(all, text).is_empty()
 }
 
-pub fn of_machines(text: &str, chooser: &Chooser) -> Vec<Entry> {
+pub(crate) fn of_machines(text: &str, chooser: &Chooser) -> Vec<Entry> {
     let entries = machines(text, chooser, &|value| chooser.choosing(Key::Device, value));
     let is_named = entries.first().is_some_and(|first| first.group == NAMED);
     let is_dead_end =
@@ -142,7 +142,7 @@ pub fn machines(text: &str, chooser: &Chooser, choose: &dyn Fn(Value) -> Changes
 }
 
 /// The GPUs that a plan can be held to. One that is named outright need not be usual in servers.
-pub fn of_gpus(text: &str, settings: &Settings) -> Vec<Entry> {
+pub(crate) fn of_gpus(text: &str, settings: &Settings) -> Vec<Entry> {
     let chosen = settings.get(Key::Only);
     let any = Entry {
         name: "Any GPU".into(),
@@ -178,7 +178,7 @@ fn figures(device: &Device, vram: Option<f64>) -> String {
     format!("{} GB, {} GB/s", sizes.join("/"), count(device.bandwidth_gbs.round()))
 }
 
-pub fn of_quants(text: &str, chooser: &Chooser) -> Vec<Entry> {
+pub(crate) fn of_quants(text: &str, chooser: &Chooser) -> Vec<Entry> {
     let runtime = Software::new(chooser.settings);
     let entry = |(group, quant): Listed<Quant>| {
         let is_chosen = chooser.is_chosen(Key::Quant, &Value::Quant(quant));

@@ -11,7 +11,7 @@ const OWN: &str = "Your own";
 /// What is typed to find the entry for one's own.
 const OWN_WORDS: [&str; 4] = ["custom", "own", "your own", "my own"];
 
-pub fn from_the_hub(text: &str) -> Option<Entry> {
+pub(crate) fn from_the_hub(text: &str) -> Option<Entry> {
     let text = text.trim();
     let (owner, rest) = text.split_once('/')?;
     let is_repository =
@@ -25,7 +25,7 @@ pub fn from_the_hub(text: &str) -> Option<Entry> {
     })
 }
 
-pub fn from_its_size(text: &str, chooser: &Chooser) -> Option<Entry> {
+pub(crate) fn from_its_size(text: &str, chooser: &Chooser) -> Option<Entry> {
     let size = names::size_in(text)?;
     let billions = |number: f64| Value::read(Key::Params, &number.to_string()).ok().flatten();
     billions(size.total)?;
@@ -69,7 +69,12 @@ fn own(name: &str, detail: &str, changes: Changes, is_chosen: bool) -> Entry {
 }
 
 /// One's own is first unless a preset is being typed, and never missing from a dead end.
-pub fn with_own(mut entries: Vec<Entry>, text: &str, own: Entry, is_dead_end: bool) -> Vec<Entry> {
+pub(crate) fn with_own(
+    mut entries: Vec<Entry>,
+    text: &str,
+    own: Entry,
+    is_dead_end: bool,
+) -> Vec<Entry> {
     let typed = text.trim().to_ascii_lowercase();
     let is_begun = OWN_WORDS.iter().any(|word| word.starts_with(&typed));
     if typed.is_empty() || is_dead_end || (is_begun && typed.len() >= 3) {

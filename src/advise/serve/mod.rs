@@ -56,7 +56,7 @@ impl Plans {
     }
 
     /// Of the plans with a price, the one on the fewest GPUs.
-    pub fn smallest(&self) -> Option<&Plan> {
+    pub(crate) fn smallest(&self) -> Option<&Plan> {
         let priced = self.ranked.iter().filter(|plan| plan.usd_an_hour().is_some());
         priced.min_by(|a, b| a.gpus().total_cmp(&b.gpus()))
     }
@@ -74,7 +74,7 @@ impl Plans {
 
     /// On the leading GPUs, the cheapest plan that has room for four in five of our errors. `None`
     /// where the choice has that room already.
-    pub fn safer(&self) -> Option<Plan> {
+    pub(crate) fn safer(&self) -> Option<Plan> {
         let (choice, targets) = (self.choice()?, self.brief.targets);
         let brief = Brief { headroom: Headroom::wide(targets), ..self.brief.clone() };
         if targets.are_met(&choice.measures, brief.headroom) {

@@ -44,7 +44,7 @@ enum Experts {
 }
 
 /// Whether a server is commonly run on it.
-pub fn is_for_servers(device: &Device) -> bool {
+pub(crate) fn is_for_servers(device: &Device) -> bool {
     let is_of_a_kind = matches!(device.class, Class::Hbm | Class::Workstation | Class::Desktop);
     (is_of_a_kind || device.id == SPARK)
         && matches!(Backend::usual_for(device), Backend::Cuda | Backend::Rocm)

@@ -74,23 +74,23 @@ impl Plan {
         Demand::of_work(&self.setup.work)
     }
 
-    pub fn usd_an_hour(&self) -> Option<f64> {
+    pub(crate) fn usd_an_hour(&self) -> Option<f64> {
         Some(self.gpu.usd? * self.gpus())
     }
 
     /// What this much an hour comes to for a million tokens, counted as an API counts them: the
     /// whole chat, and the reply.
-    pub fn a_million(&self, usd_an_hour: f64) -> Option<f64> {
+    pub(crate) fn a_million(&self, usd_an_hour: f64) -> Option<f64> {
         let usd = usd_an_hour * 1e6 / (self.measures.served * 3600.0 * self.setup.work.end());
         usd.is_finite().then_some(usd)
     }
 
-    pub fn usd_a_million(&self) -> Option<f64> {
+    pub(crate) fn usd_a_million(&self) -> Option<f64> {
         self.a_million(self.usd_an_hour()?)
     }
 
     /// What the requests that it serves in an hour would cost from the API.
-    pub fn api_usd_an_hour(&self, settings: &Settings) -> Option<f64> {
+    pub(crate) fn api_usd_an_hour(&self, settings: &Settings) -> Option<f64> {
         let usd = api_usd_per_request(settings, &self.setup.work)? * self.measures.served * 3600.0;
         usd.is_finite().then_some(usd)
     }

@@ -73,13 +73,13 @@ impl Targets {
         shares.into_iter().fold(first, |most, other| if other.1 > most.1 { other } else { most })
     }
 
-    pub fn are_met(self, measures: &Measures, headroom: Headroom) -> bool {
+    pub(crate) fn are_met(self, measures: &Measures, headroom: Headroom) -> bool {
         self.strain(measures, headroom).1 <= 1.0
     }
 }
 
 impl Headroom {
-    pub const NONE: Self = Self { ttft: 1.0, tpot: 1.0, load: 1.0 };
+    pub(crate) const NONE: Self = Self { ttft: 1.0, tpot: 1.0, load: 1.0 };
 
     /// Room for the median error.
     pub fn usual(targets: Targets) -> Self {

@@ -63,7 +63,7 @@ fn families() -> &'static Pairs<Vec<Entry>> {
 }
 
 /// The families that a name mentions, the likeliest to be its own first.
-pub fn mentions(tokens: &[Token]) -> Vec<Mention> {
+pub(crate) fn mentions(tokens: &[Token]) -> Vec<Mention> {
     let mut found: Vec<(usize, usize, &String, &Vec<Entry>)> = Vec::new();
     for place in 0..tokens.len() {
         if found.last().is_none_or(|(_, end, ..)| *end <= place) {
@@ -133,12 +133,12 @@ impl Mention {
     }
 
     /// The presets that have all that the name says, and may have more.
-    pub fn relatives(&self) -> impl Iterator<Item = &'static Model> {
+    pub(crate) fn relatives(&self) -> impl Iterator<Item = &'static Model> {
         self.entries.iter().filter(|it| !it.is_kin && self.agrees(it)).filter_map(|it| it.model)
     }
 
     /// The preset of this family that is nearest in size, of the same version if there is one.
-    pub fn neighbour(&self) -> Option<&'static Model> {
+    pub(crate) fn neighbour(&self) -> Option<&'static Model> {
         let size = self.parts.sizes.first();
         let distance = |entry: &&Entry| {
             let params = entry.model.map_or(1.0, |model| model.shape.params / 1e9);
@@ -154,7 +154,7 @@ impl Mention {
     }
 
     /// Whether the name leaves out the entry's version, size or words.
-    pub fn is_guess(&self, entry: &Entry) -> bool {
+    pub(crate) fn is_guess(&self, entry: &Entry) -> bool {
         let (said, known) = (&self.parts, &entry.parts);
         self.missing_words(entry) > 0
             || (said.version.is_none() && known.version.is_some())

@@ -60,7 +60,7 @@ pub fn model(text: &str) -> Result<NamedModel, Miss<Model>> {
 }
 
 /// The size in the name of a model that may have no preset.
-pub fn size_in(text: &str) -> Option<SizeInName> {
+pub(crate) fn size_in(text: &str) -> Option<SizeInName> {
     if text.len() > MAX_NAME_BYTES {
         return None;
     }

@@ -75,7 +75,7 @@ pub fn tokens(name: &str) -> Vec<Token> {
     parts.all(&name).into_iter().filter_map(token).collect()
 }
 
-pub fn is_neutral(word: &str) -> bool {
+pub(crate) fn is_neutral(word: &str) -> bool {
     is_in(NEUTRAL, word)
 }
 
