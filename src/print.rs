@@ -131,6 +131,11 @@ fn decimals_for(value: f64, figures: i32) -> usize {
     if value == 0.0 { 0 } else { (figures - 1 - magnitude(value)).max(0) as usize }
 }
 
+/// Tokens, rounded down to a number that prints as whole Ks.
+pub(crate) fn whole_k(tokens: f64) -> f64 {
+    (tokens / 1024.0).floor() * 1024.0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,9 +9,12 @@ pub mod report {
 }
 
 use crate::advise::Outcome;
+use crate::answer::timeline::Timeline;
 use crate::answer::words::Verdict;
 use crate::estimate::Estimate;
-use crate::setup::{Setup, Work};
+use crate::evidence::Evidence;
+use crate::setup::Setup;
+use crate::units::Seconds;
 
 /// The verdict on the whole job.
 pub fn job_verdict(setup: &Setup, estimate: &Estimate) -> Verdict {
@@ -19,13 +22,27 @@ pub fn job_verdict(setup: &Setup, estimate: &Estimate) -> Verdict {
 }
 
 pub mod words {
-    use super::{Estimate, Setup, Verdict, Work, job_verdict};
-    use crate::print::UNKNOWN;
+    use super::{Estimate, Setup, Verdict, job_verdict};
+    use crate::estimate::Phase;
+    use crate::print::{UNKNOWN, count, gb, rough};
+
+    /// A speed's number: rough for an estimate, and as typed for a given one.
+    pub fn rate(phase: Option<Phase>) -> String {
+        phase.map_or(UNKNOWN.into(), |phase| {
+            if phase.is_given { count(phase.speed.0) } else { rough(phase.speed.0) }
+        })
+    }
+
+    /// "5.5 GB spare", of the pool that is fullest.
+    pub fn spare(estimate: &Estimate) -> Option<String> {
+        let pool = estimate.memory.as_ref()?.tightest();
+        let spare = pool.offered? - pool.used();
+        (spare.0 >= 0.0).then(|| format!("{}\u{a0}GB spare", gb(spare)))
+    }
 
     /// The verdict on one request.
     pub fn verdict(setup: &Setup, estimate: &Estimate) -> Verdict {
-        let work = Work { turns: 1.0, documents: None, ..setup.work };
-        job_verdict(&Setup { work, ..setup.clone() }, estimate)
+        job_verdict(&Setup { work: setup.work.request_at(1.0), ..setup.clone() }, estimate)
     }
 
     /// "Fits", "Too big" or unknown, for one request.
@@ -65,5 +82,33 @@ pub mod comparison {
             estimate.memory = None;
         }
         estimate
+    }
+}
+
+impl Evidence {
+    /// Measured and predicted decode speeds.
+    pub fn writing_speeds(&self) -> Vec<(f64, f64)> {
+        self.speeds(&self.matching(""))[0].clone()
+    }
+
+    /// The same for prefill.
+    pub fn reading_speeds(&self) -> Vec<(f64, f64)> {
+        self.speeds(&self.matching(""))[1].clone()
+    }
+}
+
+impl Timeline {
+    /// The longest of these, which an axis that they share must hold.
+    pub fn longest(estimates: &[Estimate]) -> Seconds {
+        estimates
+            .iter()
+            .map(|estimate| Self::new(estimate).total())
+            .fold(Seconds(0.0), Seconds::max)
+    }
+
+    /// The next time after `now` at which any of these starts to write or finishes.
+    pub fn next_event(estimates: &[Estimate], now: Seconds) -> Seconds {
+        let events = estimates.iter().flat_map(|estimate| Self::new(estimate).events());
+        events.filter(|event| *event > now).fold(Self::longest(estimates), Seconds::min)
     }
 }

@@ -1,5 +1,6 @@
 //! What a setup costs to buy and to run.
 
+use super::job::Jobs;
 use super::prices::Price;
 use super::{Outcome, Row, Table};
 use crate::estimate::Estimate;
@@ -36,12 +37,18 @@ impl Cost {
         let (setup, price) = (&outcome.setup, settings.number(Key::Price));
         let requests = requests(&setup.work);
         let api = api_usd_per_request(settings, &setup.work);
-        let running = outcome.obstacle.is_none().then_some(&outcome.estimate);
+        // Documents go at the batch that the job picks, whatever was typed.
+        let paced = match outcome.jobs() {
+            Jobs { bulk: Some(bulk), conversation: None, .. } => bulk.one_round(setup),
+            _ => setup.clone(),
+        };
+        let running = outcome.obstacle.is_none().then(|| Estimate::of(&paced));
+        let running = running.as_ref();
         let watts = settings.number(Key::Watts).or_else(|| setup.machine.as_ref()?.rated_watts());
         let electricity = |time: Option<Seconds>| {
             Some(watts? / 1e3 * time?.0 / 3600.0 * settings.number(Key::Electricity)?)
         };
-        let together = running.and_then(|estimate| estimate.together(setup));
+        let together = running.and_then(|estimate| estimate.together(&paced));
         let prefill = running.and_then(|estimate| estimate.reading).map(|phase| phase.speed);
         let own = electricity(outcome.total()).map(|usd| usd / requests);
         let saved = running.and(api).map(|api| api - own.unwrap_or_default());

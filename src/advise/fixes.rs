@@ -3,12 +3,12 @@
 use std::fmt;
 
 use super::obstacle::{fullest, outgrown};
-use super::spill::Spilled;
+use super::spill::{Spilled, layers_in_ram};
 use super::{Obstacle, Outcome, obstacle, phase_cell};
 use crate::catalog::{self, Catalog, Class, Engine, Quant};
 use crate::estimate::{Memory, Pool, Room, largest, placement};
-use crate::print::{count, counted, round_to};
-use crate::scenario::{Changes, Key, Settings, Value};
+use crate::print::{count, counted, round_to, whole_k};
+use crate::scenario::{Changes, Key, MOST_GPUS, Settings, Value};
 use crate::setup::{Setup, Software};
 use crate::units::Bytes;
 
@@ -20,32 +20,57 @@ pub struct Fix {
     pub changes: Changes,
 }
 
-/// As many as a link can ask for.
-const MOST_GPUS: f64 = 4096.0;
-
 /// Labelled changes of one kind, the mildest first.
 type Attempts = Vec<(String, Changes)>;
 
 /// Each has been tried, and works to the last turn. There are none where nothing is in the way.
 pub fn all(settings: &Settings, setup: &Setup) -> Vec<Fix> {
-    let Some(obstacle) = obstacle(setup) else { return Vec::new() };
-    if let Obstacle::Overload { max_rate } = obstacle {
-        return mildest(settings, [relief(setup, max_rate), vec![smaller_quants(setup)]].concat());
+    match obstacle(setup) {
+        None => Vec::new(),
+        Some(Obstacle::Runtime(refusal)) => {
+            refusal.cure(setup).map_or_else(Vec::new, |cure| led_by(settings, &cure, with_room))
+        }
+        Some(Obstacle::Overload { .. }) => with_relief(settings, setup),
+        Some(_) => match with_room(settings, setup) {
+            none if none.is_empty() => with_room_and_relief(settings),
+            fixes => fixes,
+        },
     }
-    let Obstacle::Runtime(refusal) = obstacle else { return with_room(settings, setup) };
-    let Some((label, cure)) = refusal.cure(setup) else { return Vec::new() };
-    let cured = settings.changed(&cure);
-    if let Some(fix) = tried(settings, (label.clone(), cure.clone())) {
+}
+
+/// For where whatever makes room leaves it too slow for the rate.
+fn with_room_and_relief(settings: &Settings) -> Vec<Fix> {
+    let unhurried = settings.changed(&Changes::default().without(Key::Rate));
+    let (true, Ok(setup)) = (settings.has(Key::Rate), Setup::new(&unhurried)) else {
+        return Vec::new();
+    };
+    let relieved =
+        |fix: Fix| led_by(settings, &(fix.label, fix.changes), with_relief).into_iter().next();
+    with_room(&unhurried, &setup).into_iter().filter_map(relieved).collect()
+}
+
+/// The first change alone or, where that is not enough, with each of the further fixes.
+fn led_by(
+    settings: &Settings,
+    first @ (label, changes): &(String, Changes),
+    further: fn(&Settings, &Setup) -> Vec<Fix>,
+) -> Vec<Fix> {
+    if let Some(fix) = tried(settings, first.clone()) {
         return vec![fix];
     }
-    // The cure alone is not enough, so it leads each of the fixes that follow it.
-    let further = Setup::new(&cured).map(|setup| with_room(&cured, &setup)).unwrap_or_default();
+    let changed = settings.changed(changes);
+    let Ok(setup) = Setup::new(&changed) else { return Vec::new() };
     let joined = |fix: Fix| Fix {
         label: format!("{label} · {}", fix.label),
-        changes: cure.clone().then(&fix.changes),
+        changes: changes.clone().then(&fix.changes),
         ..fix
     };
-    further.into_iter().map(joined).collect()
+    further(&changed, &setup).into_iter().map(joined).collect()
+}
+
+fn with_relief(settings: &Settings, setup: &Setup) -> Vec<Fix> {
+    let Some(Obstacle::Overload { max_rate }) = obstacle(setup) else { return Vec::new() };
+    mildest(settings, [relief(setup, max_rate), vec![smaller_quants(setup)]].concat())
 }
 
 fn with_room(settings: &Settings, setup: &Setup) -> Vec<Fix> {
@@ -157,7 +182,7 @@ fn offload(setup: &Setup) -> Attempts {
     let on_gpu = largest(model.shape.layers, |layers| {
         cards_hold(setup, |software| software.gpu_layers = Some(layers))
     });
-    let in_ram = counted((model.shape.layers + 1.0 - on_gpu).min(model.shape.layers), "layer");
+    let in_ram = counted(layers_in_ram(model, on_gpu), "layer");
     experts
         .into_iter()
         .chain([(format!("{in_ram} in RAM"), Changes::of(Key::GpuLayers, on_gpu))])
@@ -189,7 +214,7 @@ fn more_ram(setup: &Setup) -> Attempts {
 fn less_context(setup: &Setup) -> Attempts {
     let (Some(ctx), Some(room)) = (setup.software.ctx, Room::new(setup)) else { return Vec::new() };
     let most = room.context.unwrap_or(ctx);
-    let tokens = ((most / 1024.0).floor() * 1024.0).max(setup.work.last_turn().end());
+    let tokens = whole_k(most).max(setup.work.last_turn().end());
     vec![(format!("Set aside {} tokens", count(tokens)), Changes::of(Key::Ctx, tokens))]
 }
 

@@ -18,6 +18,7 @@ pub mod prices;
 pub mod serve;
 pub mod spill;
 
+pub(crate) use obstacle::fullest;
 pub use obstacle::{Obstacle, obstacle};
 pub use outcome::Outcome;
 

@@ -7,7 +7,7 @@ use crate::setup::Setup;
 /// The places in `runs` of the nearest `count`, half of them for each phase. Only runs on the same
 /// device or of the same model are near, and no flagged one is.
 pub fn nearest(setup: &Setup, runs: &[(Measurement, Setup)], count: usize) -> Vec<usize> {
-    let is_loaded = setup.work.batch > 1.0 || setup.work.rate.is_some();
+    let is_loaded = setup.work.serves_several();
     let of_phase = |is_of_phase: fn(Measure) -> bool| {
         let candidates = runs.iter().enumerate().filter(|(_, (run, _))| {
             run.flag.is_none() && (is_loaded || !run.is_serving) && is_of_phase(run.measure)

@@ -62,14 +62,17 @@ pub(super) fn outgrown(setup: &Setup) -> Option<Obstacle> {
 /// The request that a job must have room for at this turn. Documents can go one at a time.
 pub(super) fn least_request(setup: &Setup, turn: f64) -> Work {
     let work = setup.work;
-    let picks_its_batch =
-        work.documents.is_some() && work.turns == 1.0 && setup.given.decode.is_none();
-    let batch = if picks_its_batch { 1.0 } else { work.batch };
-    Work { batch, turns: 1.0, documents: None, ..work.at_turn(turn) }
+    let batch = if picks_its_batch(setup) { 1.0 } else { work.batch };
+    Work { batch, ..work.request_at(turn) }
+}
+
+/// Whether it is a pile of documents, which can go in any batch that fits.
+pub(super) fn picks_its_batch(setup: &Setup) -> bool {
+    setup.work.documents.is_some() && setup.work.turns == 1.0 && setup.given.decode.is_none()
 }
 
 /// The setup on the request of its job that needs the most.
-pub(super) fn fullest(setup: &Setup) -> Setup {
+pub(crate) fn fullest(setup: &Setup) -> Setup {
     Setup { work: least_request(setup, setup.work.turns), ..setup.clone() }
 }
 

@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 
 use super::job::Jobs;
-use super::obstacle::{Obstacle, fullest, obstacle};
+use super::obstacle::{Obstacle, fullest, obstacle, picks_its_batch};
 use super::spill::Spilled;
-use crate::estimate::{Estimate, Memory};
+use crate::estimate::{Estimate, Memory, Room};
 use crate::print::count;
 use crate::scenario::Changes;
 use crate::setup::Setup;
@@ -21,7 +21,12 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub fn of(setup: Setup) -> Self {
+    pub fn of(mut setup: Setup) -> Self {
+        // The verdict names the batch that the speeds are for, and that must be one that fits.
+        if picks_its_batch(&setup) && setup.work.batch > 1.0 {
+            let room = Room::new(&setup).and_then(|room| room.chats).filter(|most| *most >= 1.0);
+            setup.work.batch = setup.work.batch.min(room.unwrap_or(f64::INFINITY));
+        }
         let (estimate, obstacle) = (Estimate::of(&setup), obstacle(&setup));
         Self { setup, estimate, obstacle, jobs: OnceLock::new() }
     }
@@ -83,9 +88,9 @@ impl Outcome {
         self.jobs.get_or_init(|| Jobs::new(&self.setup))
     }
 
-    /// The memory when the job needs the most.
+    /// The memory when the job needs the most. Where the batch can vary, it is that of the speeds.
     pub fn memory(&self) -> Option<Memory> {
-        if self.setup.work.can_queue() {
+        if self.setup.work.can_queue() || (picks_its_batch(&self.setup) && self.starts()) {
             return self.estimate.memory.clone();
         }
         Memory::new(&fullest(&self.setup))

@@ -127,7 +127,7 @@ impl Product {
                 "Without yours, the marked one is used: the middle of the latest month’s."
             }
             Terms::Rent(Hosts::Clouds) => {
-                "Without yours, the marked one is used: the middle cloud’s."
+                "Without yours, the marked one is used: the middle of the clouds’ prices."
             }
             Terms::Rent(Hosts::Cheapest) => "Without yours, the marked one is used: the lowest.",
         }

@@ -75,12 +75,17 @@ pub(crate) fn describe(setup: &Setup) -> String {
             layers => format!("{} layers’ experts {place}", count(layers)),
         };
     };
-    // The output layer takes one of the GPU's.
-    let layers = (depth + 1.0 - on_gpu).min(depth);
+    let layers = layers_in_ram(model, on_gpu);
     if software.cpu_moe > 0.0 {
         return format!("all experts and {} {place}", counted(layers, "layer"));
     }
     format!("{} of {} {place}", count(layers), counted(depth, "layer"))
+}
+
+/// The output layer takes one of the GPU's.
+pub(super) fn layers_in_ram(model: &Model, on_gpu: f64) -> f64 {
+    let depth = model.shape.layers.ceil();
+    (depth + 1.0 - on_gpu).min(depth)
 }
 
 /// What each chat needs by its last turn, or as far as the model lets it get.

@@ -39,16 +39,6 @@ impl Evidence {
         (headline, method)
     }
 
-    /// Measured and predicted decode speeds.
-    pub fn writing_speeds(&self) -> Vec<(f64, f64)> {
-        self.speeds(&self.matching(""))[0].clone()
-    }
-
-    /// The same for prefill.
-    pub fn reading_speeds(&self) -> Vec<(f64, f64)> {
-        self.speeds(&self.matching(""))[1].clone()
-    }
-
     /// Measured and predicted speeds of those of these runs that are scored, for decode and for
     /// prefill. A time to the first token counts as the prompt's length over it.
     pub fn speeds(&self, places: &[usize]) -> [Vec<(f64, f64)>; 2] {

@@ -1,7 +1,6 @@
 //! What was taken for granted in an estimate, where nothing was given or measured.
 
 use crate::catalog::{Class, Engine, LinkKind};
-use crate::estimate::placement::Placement;
 use crate::estimate::range::Doubt;
 use crate::estimate::{UPLOAD_FROM_TOKENS, placement};
 use crate::print::{count, percent};
@@ -17,8 +16,7 @@ pub fn assumptions(settings: &Settings, setup: &Setup) -> Vec<String> {
         said.push(ON_PAPER.into());
         return said;
     }
-    let offloads =
-        Placement::new(model, machine, software).ram.is_some() && machine.has_system_ram();
+    let offloads = placement::offloads(model, machine, software) && machine.has_system_ram();
     let is_ram_given = settings.has(Key::Ram) && settings.has(Key::RamBandwidth);
     if deciding_keys(setup).contains(&Key::Ram) && !is_ram_given {
         said.push(system_ram(&machine.ram));
@@ -56,8 +54,7 @@ pub(super) fn deciding_keys(setup: &Setup) -> Vec<Key> {
     if software.engine() == Engine::Simple {
         return keys;
     }
-    let offloads =
-        machine.has_system_ram() && Placement::new(model, machine, software).ram.is_some();
+    let offloads = machine.has_system_ram() && placement::offloads(model, machine, software);
     if offloads || machine.main_card().is_system_ram {
         keys.extend([Key::Ram, Key::RamBandwidth]);
     }

@@ -16,7 +16,7 @@ pub struct Gauge {
     pub kv: Bytes,
     /// The share of what can be used, where that is known. It may pass 1.
     pub fullness: Option<f64>,
-    /// "Fits", "Tight" or "Too big", where that can be told.
+    /// "Fits", "Tight", "Spills" or "Too big", where that can be told.
     pub status: Option<&'static str>,
     /// What is missing, or else what is in system RAM, or else what is spare.
     pub remark: Option<String>,

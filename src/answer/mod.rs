@@ -80,6 +80,11 @@ impl Answer {
         (self.setups.len() > 1).then(|| self.side_by_side())
     }
 
+    /// The names that tell the setups apart. One setup alone needs none.
+    pub fn rivals(&self) -> Vec<String> {
+        self.comparison().map(|all| all.names().to_vec()).unwrap_or_default()
+    }
+
     /// What the verdict is about: the setup, or the question that several compete in.
     pub fn subject(&self) -> String {
         match &self.setups[..] {

@@ -2,16 +2,16 @@
 
 use super::assumptions::deciding_keys;
 use super::timeline::Timeline;
-use super::words::Verdict;
+use super::words::{Verdict, under_load};
 use super::{Warning, assumptions, inputs, notices, verdict, warnings};
 use crate::advise::cost::{self, Cost};
 use crate::advise::fixes::{self, Fix};
 use crate::advise::job::Conversation;
 use crate::advise::{Obstacle, Outcome, Table, bandwidths, find, flags, phase_cell, speed_cell};
-use crate::estimate::{Estimate, Phase, Step};
-use crate::scenario::{Changes, Key, Settings};
+use crate::estimate::{Estimate, Phase, Service, Step};
+use crate::scenario::{Changes, Key, Settings, Statistic};
 use crate::setup::Setup;
-use crate::units::Speed;
+use crate::units::{Seconds, Speed};
 
 /// It speaks of the run that really happens, which is the spilled one where that gets further.
 #[derive(Clone, Debug)]
@@ -72,7 +72,7 @@ impl SetupAnswer {
     }
 
     pub(super) fn serves_several(&self) -> bool {
-        self.setup().work.rate.is_some() || self.setup().work.batch > 1.0
+        self.setup().work.serves_several()
     }
 
     /// The keys that decide this answer though most people leave them at a guess, to be offered
@@ -95,6 +95,14 @@ impl SetupAnswer {
             Some(spilled) => verdict::with_spill(&self.as_asked, spilled),
             None => verdict::of(&self.as_asked),
         }
+    }
+
+    /// What the slowest requests of a stream get, where the figures are means.
+    pub fn slowest(&self) -> Option<String> {
+        let service = Service::of(self.setup(), self.outcome().seen()?);
+        let (ttft, tpot) = (service.ttft_p99?, service.tpot_p99?);
+        let tpot = if self.setup().work.to_write() > 0.0 { tpot } else { Seconds(0.0) };
+        Some(format!("These are means. {}", under_load(Statistic::Percentile, [ttft, tpot])))
     }
 
     /// A phase's speed, with as many digits as it deserves.
@@ -130,7 +138,7 @@ impl SetupAnswer {
         super::origins::origins(&self.settings, self.setup())
     }
 
-    /// The warnings, the assumptions and then the origins.
+    /// Any refusal, the warnings, the assumptions and then the origins.
     pub fn notices(&self) -> Vec<String> {
         notices(&self.settings, self.setup(), self.estimate())
     }

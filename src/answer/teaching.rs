@@ -4,7 +4,6 @@ use super::{Answer, SetupAnswer};
 use crate::advise::charts::{self, Chart};
 use crate::advise::{Outcome, phase_cell};
 use crate::catalog::{Engine, Runtime};
-use crate::estimate::Estimate;
 use crate::estimate::lesson::Lesson;
 use crate::print::percent;
 use crate::scenario::{Axis, Changes, Key};
@@ -85,15 +84,19 @@ impl SetupAnswer {
 fn difference(simple: &Outcome, real: &Outcome) -> Option<String> {
     let (model, machine) = real.setup.hardware()?;
     let (software, runtime) = (&real.setup.software, real.setup.software.runtime.name());
-    let reached = |estimate: &Estimate| Some(percent(estimate.writing?.speed / estimate.ceiling?));
     Some(if software.sends_any_to_ram(model) {
         "the rule knows nothing of the part in system RAM".into()
     } else if software.draft > 0.0 {
         "the rule knows nothing of speculation".into()
+    } else if real.setup.work.serves_several() {
+        "the two differ on what the other chats cost".into()
     } else if simple.setup.machine.as_ref()?.ways() > machine.ways() {
         format!("the rule adds the GPUs’ bandwidths, while under {runtime} they take turns")
     } else {
-        let (assumed, reached) = (reached(&simple.estimate)?, reached(&real.estimate)?);
+        let assumed = percent(simple.estimate.writing?.speed / simple.estimate.ceiling?);
+        // As the third step has it, which stands right under this sentence.
+        let time = Lesson::of(&real.setup, &real.estimate).decode.time;
+        let reached = percent(time.first().map_or(1.0, |(_, share)| *share));
         format!("the rule assumes {assumed} of top speed, and {runtime} reaches {reached}")
     })
 }

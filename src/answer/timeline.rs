@@ -65,7 +65,7 @@ impl Timeline {
     }
 
     /// When the first word comes, and the last.
-    fn events(&self) -> [Seconds; 2] {
+    pub(crate) fn events(&self) -> [Seconds; 2] {
         [(self.reading + self.thinking) / self.rounds, self.total()]
     }
 
@@ -77,23 +77,9 @@ impl Timeline {
         self.reading + self.thinking + self.writing
     }
 
-    /// The longest of these, which an axis that they share must hold.
-    pub fn longest(estimates: &[Estimate]) -> Seconds {
-        estimates
-            .iter()
-            .map(|estimate| Self::new(estimate).total())
-            .fold(Seconds(0.0), Seconds::max)
-    }
-
     /// Each part as a share of an axis this long.
     pub fn shares(&self, axis: Seconds) -> [(&'static str, f64); 3] {
         self.parts().map(|(name, time)| (name, if axis.0 > 0.0 { time / axis } else { 0.0 }))
-    }
-
-    /// The next time after `now` at which any of these starts to write or finishes.
-    pub fn next_event(estimates: &[Estimate], now: Seconds) -> Seconds {
-        let events = estimates.iter().flat_map(|estimate| Self::new(estimate).events());
-        events.filter(|event| *event > now).fold(Self::longest(estimates), Seconds::min)
     }
 
     pub fn at(&self, now: Seconds, setup: &Setup) -> Moment {

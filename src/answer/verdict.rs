@@ -2,7 +2,7 @@
 
 use super::words::{self, Verdict};
 use crate::advise::{Obstacle, Outcome, phase_cell, spill};
-use crate::print::{count, counted, duration, percent, rough, tokens};
+use crate::print::{count, counted, duration, rough, tokens};
 
 pub(crate) fn of(outcome: &Outcome) -> Verdict {
     let (headline, rest) = on_the_work(outcome);
@@ -16,20 +16,28 @@ pub(super) fn with_spill(as_asked: &Outcome, spilled: &Outcome) -> Verdict {
     let shortfall = |run: &Outcome| run.memory().as_ref().map(words::shortfall).unwrap_or_default();
     if !spilled.outlasts(as_asked) {
         let (headline, rest) = of(as_asked);
-        return (headline, format!("{rest} Nor does it fit with {moved}. {}", shortfall(spilled)));
+        let even_so = match spilled.obstacle {
+            Some(Obstacle::Memory { .. }) => {
+                format!("Nor does it fit with {moved}. {}", shortfall(spilled))
+            }
+            _ => format!("It gets no further with {moved}. {}", of(spilled).1),
+        };
+        return (headline, format!("{rest} {even_so}"));
     }
     let shortfall = shortfall(as_asked);
-    let (false, Some(decode)) = (setup.work.is_job(), estimate.writing) else {
+    let is_one_request = !setup.work.is_job() && spilled.obstacle.is_none();
+    let (true, Some(decode)) = (is_one_request, estimate.writing) else {
         let (headline, rest) = of(spilled);
-        return (headline, format!("{shortfall} So {runtime} runs it with {moved}. {rest}"));
+        return (headline, format!("{rest} {shortfall} So {runtime} runs it with {moved}."));
     };
     let each = if setup.work.batch > 1.0 { " for each chat" } else { "" };
     let wait = estimate
         .first_token
         .map(|wait| format!(" The first token comes after {}.", duration(wait)));
+    let rest = wait.unwrap_or_default() + &under_load(spilled);
     (
         format!("Runs with {moved}, at {} tok/s{each}.", phase_cell(setup, Some(decode)).text()),
-        format!("{shortfall} So {runtime} moves that part by itself.{}", wait.unwrap_or_default()),
+        format!("{shortfall} So {runtime} moves that part by itself.{rest}"),
     )
 }
 
@@ -71,7 +79,7 @@ fn under_load(Outcome { setup, estimate, .. }: &Outcome) -> String {
         return format!(
             " It can take {} requests a second, and is at {} of that.",
             rough(most),
-            percent(rate / most)
+            words::share_of_load(rate / most)
         );
     }
     if setup.work.can_queue() && load.slots < setup.users() {

@@ -2,12 +2,13 @@
 
 use crate::advise::phase_cell;
 use crate::estimate::{Estimate, Memory, Phase, Pool, Room, Spent, WORDS_A_TOKEN};
-use crate::print::{self, duration, gb, rough};
+use crate::print::{self, duration, gb, percent, rough};
+use crate::scenario::Statistic;
 use crate::setup::Setup;
 use crate::units::{Bytes, Seconds, Speed};
 
 pub use crate::print::UNKNOWN;
-pub use crate::released::words::{fit, verdict};
+pub use crate::released::words::{fit, rate, spare, verdict};
 
 const NO_READING_SPEED: &str =
     "The time to first token needs the machine’s TFLOPS, or a prefill speed.";
@@ -48,6 +49,21 @@ pub fn pace(setup: &Setup, estimate: &Estimate) -> String {
         (Some(wait), _) => format!("{wait}."),
         (None, Some(speed)) => format!("It decodes at {speed}."),
         (None, None) => "No speed is known that this work needs.".into(),
+    }
+}
+
+/// The first token and the time a token of a stream of requests. Nothing is written in no time.
+pub(super) fn under_load(statistic: Statistic, [ttft, tpot]: [Seconds; 2]) -> String {
+    let then = match tpot {
+        Seconds(0.0) => String::new(),
+        _ => format!(", and then one every {}", duration(tpot)),
+    };
+    let ttft = duration(ttft);
+    match statistic {
+        Statistic::Percentile => {
+            format!("99% of requests get their first token within {ttft}{then}.")
+        }
+        Statistic::Mean => format!("On average a request gets its first token after {ttft}{then}."),
     }
 }
 
@@ -114,11 +130,9 @@ pub fn feel(Speed(speed): Speed) -> &'static str {
     }
 }
 
-/// A speed's number: rough for an estimate, and as typed for a given one.
-pub fn rate(phase: Option<Phase>) -> String {
-    phase.map_or(UNKNOWN.into(), |phase| {
-        if phase.is_given { print::count(phase.speed.0) } else { rough(phase.speed.0) }
-    })
+/// A percentage that does not call a load nothing.
+pub(super) fn share_of_load(share: f64) -> String {
+    if share < 0.005 { "under 1%".into() } else { percent(share) }
 }
 
 pub fn range(phase: Phase) -> String {
@@ -131,13 +145,6 @@ pub fn range(phase: Phase) -> String {
 
 pub fn time(time: Option<Seconds>) -> String {
     time.map_or(UNKNOWN.into(), duration)
-}
-
-/// "5.5 GB spare", of the pool that is fullest.
-pub fn spare(estimate: &Estimate) -> Option<String> {
-    let pool = estimate.memory.as_ref()?.tightest();
-    let spare = pool.offered? - pool.used();
-    (spare.0 >= 0.0).then(|| format!("{}\u{a0}GB spare", gb(spare)))
 }
 
 /// "18.1 of 23.6 GB".

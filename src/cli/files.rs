@@ -7,10 +7,10 @@ use std::path::Path;
 use serde_json::{Value, json};
 use tokenpace::import::{self, Imported, Refusal, Run, config, gguf, log};
 
-use crate::Outcome;
+use crate::Fallible;
 
-pub fn model(path: &Path) -> Outcome<Imported> {
-    let read = || -> Outcome<Imported> {
+pub fn model(path: &Path) -> Fallible<Imported> {
+    let read = || -> Fallible<Imported> {
         let mut source = open(path)?;
         let start = at_most(&mut source, config::MAX_BYTES + 1)?;
         if !gguf::is_gguf(&start) {
@@ -23,13 +23,13 @@ pub fn model(path: &Path) -> Outcome<Imported> {
         let names = gguf::shard_names(&path.to_string_lossy());
         let shards = names.iter().map(Path::new).filter(|shard| shard.exists());
         let headers = shards.map(|shard| header(open(shard)?, Some(shard.metadata()?.len())));
-        Ok(gguf::model(&headers.collect::<Outcome<Vec<_>>>()?)?)
+        Ok(gguf::model(&headers.collect::<Fallible<Vec<_>>>()?)?)
     };
     read().map_err(|error| format!("{}: {error}", path.display()).into())
 }
 
 /// The runs in a file or, where there is no such file, in the argument itself.
-pub fn runs(path: &Path) -> Outcome<Vec<Run>> {
+pub fn runs(path: &Path) -> Fallible<Vec<Run>> {
     if path != "-" && !path.exists() {
         match import::runs(path.as_os_str().as_encoded_bytes()) {
             Err(Refusal::NoTimings | Refusal::Empty) => {}
@@ -37,12 +37,12 @@ pub fn runs(path: &Path) -> Outcome<Vec<Run>> {
         }
     }
     let read =
-        || -> Outcome<_> { Ok(import::runs(&at_most(&mut open(path)?, log::MAX_BYTES + 1)?)?) };
+        || -> Fallible<_> { Ok(import::runs(&at_most(&mut open(path)?, log::MAX_BYTES + 1)?)?) };
     read().map_err(|error| format!("{}: {error}", path.display()).into())
 }
 
 /// The model as a line of `data/models.json`.
-pub fn entry(path: &Path) -> Outcome<String> {
+pub fn entry(path: &Path) -> Fallible<String> {
     let Imported { name, shape, stored, notes } = model(path)?;
     for note in notes {
         crate::complain(note);
@@ -71,7 +71,7 @@ fn open(path: &Path) -> io::Result<Box<dyn Read>> {
     Ok(if path == "-" { Box::new(io::stdin()) } else { Box::new(File::open(path)?) })
 }
 
-fn header(mut file: impl Read, length: Option<u64>) -> Outcome<gguf::Header> {
+fn header(mut file: impl Read, length: Option<u64>) -> Fallible<gguf::Header> {
     let mut reader = gguf::Reader::new(length);
     loop {
         let slice = at_most(&mut file, gguf::SLICE_BYTES)?;

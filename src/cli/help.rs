@@ -1,9 +1,8 @@
 //! The keys, for `--help` and for the reference page.
 
 use tokenpace::advise::{Row, Table};
-use tokenpace::print::count;
 use tokenpace::scenario::kind::{Kind, MAX_TEXT_CHARS};
-use tokenpace::scenario::{FIELDS, Field};
+use tokenpace::scenario::{FIELDS, Field, Key};
 
 pub const EXAMPLES: &str = "Examples:
   tokenpace model=llama-3.1-8b device=rtx-4090 prompt=32k
@@ -30,7 +29,9 @@ pub fn reference() -> String {
 
 fn takes(field: &Field) -> String {
     if let Some((unit, low, high)) = field.kind.scale() {
-        return format!("{} to {} {}", count(low), count(high), unit.symbol).trim_end().into();
+        return format!("{} to {} {}", field.kind.show(low), field.kind.show(high), unit.symbol)
+            .trim_end()
+            .into();
     }
     match field.kind {
         Kind::Choice(choices) => {
@@ -39,6 +40,9 @@ fn takes(field: &Field) -> String {
         Kind::Text => format!("up to {MAX_TEXT_CHARS} characters"),
         Kind::Shape => "what an import writes".into(),
         Kind::Bandwidths => "numbers".into(),
+        Kind::Prices if field.key == Key::Rents => {
+            "`device:GB:dollars` parted by commas, as in `h100-sxm:80:2.50`".into()
+        }
         Kind::Prices => "`device:GB:dollars` parted by commas, as in `rtx-3090:24:900`".into(),
         Kind::Keys => "KEY, KEY:LOW..HIGH or KEY:A:B:C, parted by commas, or none".into(),
         _ => "a preset’s id, name or alias".into(),

@@ -10,7 +10,7 @@ use tokenpace::print::{count, rough};
 use tokenpace::scenario::FIELDS;
 use tokenpace::scenario::kind::Kind;
 
-use crate::Outcome;
+use crate::Fallible;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Presets {
@@ -23,7 +23,7 @@ pub enum Presets {
 type Line = ([String; 3], Value);
 
 impl Presets {
-    pub fn list(self, text: &str, as_json: bool) -> Outcome<String> {
+    pub fn list(self, text: &str, as_json: bool) -> Fallible<String> {
         let (cells, objects): (Vec<_>, Vec<_>) = match self {
             Self::Models => names::models_like(text).into_iter().map(model).unzip(),
             Self::Devices => names::devices_like(text).into_iter().map(device).unzip(),

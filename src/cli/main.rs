@@ -20,7 +20,7 @@ use tokenpace::scenario::{Changes, Reading, Scenario};
 
 use text::Tables;
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+type Fallible<T = ()> = Result<T, Box<dyn Error>>;
 
 const BAD_INPUT: u8 = 2;
 
@@ -103,7 +103,7 @@ fn complain(message: impl Display) {
     let _ = writeln!(io::stderr(), "tokenpace: {message}");
 }
 
-fn run(options: &Options, out: &mut impl Write) -> Outcome {
+fn run(options: &Options, out: &mut impl Write) -> Fallible {
     let asked = &options.asked;
     let text = match (&options.command, &asked.model_file) {
         (Some(Command::Keys), _) => help::reference(),
@@ -120,7 +120,7 @@ fn run(options: &Options, out: &mut impl Write) -> Outcome {
 }
 
 /// Answers each line of standard input. A bad line gets an error of its own, and the rest go on.
-fn each_line(options: &Options, out: &mut impl Write) -> Outcome {
+fn each_line(options: &Options, out: &mut impl Write) -> Fallible {
     let model = options.asked.model()?;
     let mut bad_lines = 0;
     for line in lines::of(io::stdin().lock()) {
@@ -148,7 +148,7 @@ struct Question {
 }
 
 impl Options {
-    fn answer(&self, Question { scenario, notices }: Question) -> Outcome<String> {
+    fn answer(&self, Question { scenario, notices }: Question) -> Fallible<String> {
         // Tables alone have no place for a notice.
         if !self.json && self.tables != Tables::Text {
             notices.iter().for_each(complain);
@@ -166,7 +166,7 @@ impl Options {
         .to_string())
     }
 
-    fn log(&self, file: &Path, asked: &Asked) -> Outcome<String> {
+    fn log(&self, file: &Path, asked: &Asked) -> Fallible<String> {
         let is_asked = !asked.query.is_empty() || asked.model_file.is_some();
         let Question { scenario, notices } = asked.read(None, &asked.model()?)?;
         notices.iter().for_each(complain);
@@ -181,7 +181,7 @@ type OwnModel = (Changes, Vec<String>);
 
 impl Asked {
     /// Reads a line of standard input, if there is one, and then each argument.
-    fn read(&self, line: Option<&str>, (model, notes): &OwnModel) -> Outcome<Question> {
+    fn read(&self, line: Option<&str>, (model, notes): &OwnModel) -> Fallible<Question> {
         let arguments = self.query.iter().map(String::as_str).filter(|part| *part != "-");
         let sources: Vec<&str> = line.into_iter().chain(arguments).collect();
         let reading = Reading::of_each(&sources, model);
@@ -192,7 +192,7 @@ impl Asked {
         Ok(Question { scenario: reading.strictly()?, notices })
     }
 
-    fn model(&self) -> Outcome<OwnModel> {
+    fn model(&self) -> Fallible<OwnModel> {
         let imported = self.model_file.as_deref().map(files::model).transpose()?;
         Ok(imported.map(|imported| (imported.changes(), imported.notes)).unwrap_or_default())
     }

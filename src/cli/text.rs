@@ -41,10 +41,10 @@ impl Display for Page<'_> {
             return out.write_str(&tables.iter().map(export).collect::<Vec<_>>().join("\n"));
         }
         self.notices.iter().try_for_each(|notice| writeln!(out, "Note: {notice}\n"))?;
-        if let Some(comparison) = answer.comparison() {
+        let finding = answer.finding();
+        if let (Some(comparison), None) = (answer.comparison(), &finding) {
             writeln!(out, "{}\n", words::joined(comparison.verdict()))?;
         }
-        let finding = answer.finding();
         match &finding {
             Some(finding) => write_finding(out, finding)?,
             None => answer.setups().iter().try_for_each(|setup| write_setup(out, setup))?,

@@ -48,6 +48,11 @@ pub fn can_offload(machine: &Machine, software: &Software) -> bool {
     software.engine() == Engine::Gguf && (machine.has_system_ram() || machine.is_unified())
 }
 
+/// Whether any of the model is left to the CPU.
+pub(crate) fn offloads(model: &Model, machine: &Machine, software: &Software) -> bool {
+    offloaded(model, machine, software).is_some()
+}
+
 fn offloaded<'a>(model: &Model, machine: &'a Machine, software: &Software) -> Option<Holding<'a>> {
     let depth = model.shape.layers;
     let on_gpu = software.gpu_layers.unwrap_or(f64::INFINITY);

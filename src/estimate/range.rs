@@ -62,7 +62,9 @@ impl Doubt {
                 (Self::TensorSplit, engine != Engine::Server && machine.ways() > 1.0),
                 (
                     Self::PackedCache,
-                    engine == Engine::Gguf && model.kv_quant.1 < 16.0 && setup.work.end() > DEEP,
+                    engine == Engine::Gguf
+                        && model.has_quantised_cache()
+                        && setup.work.end() > DEEP,
                 ),
                 (Self::NewFamily, is_new(&model.shape, constants)),
                 (Self::Spill, software.is_spilled),

@@ -124,7 +124,7 @@ fn kv_read(setup: &Setup, model: &Model, working: &mut impl Working) -> Bytes {
             working.detail(
                 "KV a token",
                 formula,
-                &[&layers, &heads, &width, &(model.kv_quant.1 / 8.0)],
+                &[&layers, &heads, &width, &(model.kv_bits() / 8.0)],
                 model.kv(1.0),
             )
         } else {

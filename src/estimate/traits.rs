@@ -1,7 +1,7 @@
 //! What is true of a setup, as far as a constant or a range may depend on it.
 
 use super::constants::Traits;
-use super::placement::Placement;
+use super::placement;
 use crate::catalog::{Backend, Class, Device, Engine, Link, LinkKind};
 use crate::scenario::{Choice, Hardware};
 use crate::setup::{Card, Machine, Model, Setup, Software};
@@ -50,7 +50,7 @@ impl Hardware {
 pub(super) fn class(setup: &Setup, model: &Model, machine: &Machine) -> Hardware {
     let card = machine.main_card();
     let is_board = card.preset.is_some_and(|device| device.architecture.starts_with("cortex"));
-    if Placement::new(model, machine, &setup.software).ram.is_some() {
+    if placement::offloads(model, machine, &setup.software) {
         Hardware::PartInRam
     } else if machine.nodes > 1.0 {
         Hardware::Cluster

@@ -31,7 +31,7 @@ pub fn runs(bytes: &[u8]) -> Result<Vec<Run>> {
     let text = text::decode(bytes, "a timing log", log::MAX_BYTES)?;
     let claim = match claim::read(&text) {
         Some(claim) => claim,
-        None => match log::read(bytes) {
+        None => match log::in_text(&text) {
             Err(Refusal::NoTimings) => claim::sentence(&text).ok_or(Refusal::NoTimings)?,
             read => return read,
         },

@@ -1,5 +1,9 @@
 //! Why a file, a paste or a link was not read.
 
+use serde_json::Value;
+
+use super::text::excerpt;
+
 /// The cause of a refusal. Its `Display` is written for the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
@@ -96,3 +100,7 @@ pub enum Refusal {
 }
 
 const DROP: &str = "If you have the file, drop it here instead.";
+
+pub fn bad_value(key: &str, wanted: &'static str, found: &Value) -> Refusal {
+    Refusal::BadValue { key: key.into(), wanted, found: excerpt(&found.to_string()) }
+}

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::Value;
 
+use super::refusal::bad_value;
 use super::text::{decode, excerpt};
 use super::{Refusal, Result};
 use crate::print::counted;
@@ -18,6 +19,8 @@ const WANTED: &str = "a file of saved setups";
 
 /// What a stored query never holds, and one that was typed into the file may.
 const UNSTORABLE: &AsciiSet = &CONTROLS.add(b'"').add(b'\\');
+/// A pair with a space in it was typed, so these stand for themselves there.
+const AS_TYPED: &AsciiSet = &UNSTORABLE.add(b' ').add(b'+').add(b'%').add(b'#');
 
 /// Whether the file says that it holds saved setups, whatever state it is in.
 pub fn is_marked(bytes: &[u8]) -> bool {
@@ -71,15 +74,10 @@ fn entries(bytes: &[u8]) -> Result<Vec<Value>> {
     if file["format"] != FORMAT {
         return Err(wrong("some other JSON"));
     }
-    let bad = |key: &str, wanted, found: &Value| Refusal::BadValue {
-        key: key.into(),
-        wanted,
-        found: excerpt(&found.to_string()),
-    };
     match file["version"].as_u64() {
         Some(newer) if newer > VERSION.into() => return Err(Refusal::NewerFormat(newer)),
         Some(1..) => {}
-        _ => return Err(bad("version", "a whole number from 1", &file["version"])),
+        _ => return Err(bad_value("version", "a whole number from 1", &file["version"])),
     }
     match file["setups"].take() {
         Value::Array(entries) if entries.len() > MAX_SETUPS => Err(Refusal::TooMany {
@@ -88,7 +86,7 @@ fn entries(bytes: &[u8]) -> Result<Vec<Value>> {
             limit: MAX_SETUPS as u64,
         }),
         Value::Array(entries) => Ok(entries),
-        other => Err(bad("setups", "a list", &other)),
+        other => Err(bad_value("setups", "a list", &other)),
     }
 }
 
@@ -96,10 +94,18 @@ fn entries(bytes: &[u8]) -> Result<Vec<Value>> {
 fn setup(entry: &Value, place: usize) -> Result<(&str, String), String> {
     let text = |key: &str| entry[key].as_str().map(str::trim).filter(|text| !text.is_empty());
     match (text("name"), text("query")) {
-        (Some(name), Some(query)) => Ok((name, utf8_percent_encode(query, UNSTORABLE).to_string())),
+        (Some(name), Some(query)) => Ok((name, storable(query))),
         (Some(name), None) => Err(format!("“{}” was left out: it has no query.", excerpt(name))),
         (None, _) => Err(format!("Setup {place} was left out: it has no name.")),
     }
+}
+
+fn storable(query: &str) -> String {
+    let encoded = |pair: &str| {
+        utf8_percent_encode(pair, if pair.contains(' ') { AS_TYPED } else { UNSTORABLE })
+            .to_string()
+    };
+    query.split('&').map(encoded).collect::<Vec<_>>().join("&")
 }
 
 /// The name itself, or else "Name (2)" and so on. `None` where one of those is this very setup, so

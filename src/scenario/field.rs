@@ -5,6 +5,8 @@ use super::kind::{self, Kind};
 use super::{Axis, Hardware, Hosts, Precision, Statistic};
 use crate::catalog::{Backend, Runtime};
 
+pub(crate) const MOST_GPUS: f64 = 4096.0;
+
 pub struct Field {
     pub key: Key,
     /// The key as a link spells it, and the `name` of its form control.
@@ -71,7 +73,7 @@ fields! {
         Tflops "tflops" "Compute", Number(&kind::TFLOPS, 1e-4, 1e7), "Dense FP16 rate, which limits prefill";
         Vram "vram" "VRAM", Number(&kind::MEMORY, 0.01, 1e7), "VRAM or unified memory of each device, as sold";
         Usable "usable" "Usable memory", Number(&kind::PERCENT, 1.0, 100.0), "What the model may take";
-        Gpus "gpus" "GPUs", Count(1.0, 4096.0), "How many, in all";
+        Gpus "gpus" "GPUs", Count(1.0, MOST_GPUS), "How many, in all";
         Nodes "nodes" "Machines", Count(1.0, 4096.0), "Joined by a network";
         Split "split" "Split", Choice(kind::SPLITS), "Take turns, or share layers";
         Replicas "replicas" "Replicas", Count(1.0, 4096.0), "Independent copies behind a balancer, which divide the GPUs";

@@ -1,6 +1,7 @@
 //! The kinds of value that fields hold: their units and their choices.
 
 use super::{Embed, Sort, Theme, Vendor, View};
+use crate::print::count;
 
 pub type Choices = &'static [(&'static str, &'static str)];
 
@@ -90,5 +91,11 @@ impl Kind {
             Self::Tokens(low, high) => Some((&TOKENS, low, high)),
             _ => None,
         }
+    }
+
+    /// A number with its digits grouped, unless it is a year, which no other count starts near.
+    pub fn show(self, number: f64) -> String {
+        let text = count(number);
+        if matches!(self, Self::Count(2000.0.., _)) { text.replace(',', "") } else { text }
     }
 }

@@ -16,6 +16,7 @@ mod value;
 pub use choice::{
     Axis, Choice, Embed, Hardware, Hosts, Precision, Sort, Statistic, Theme, Vendor, View,
 };
+pub(crate) use field::MOST_GPUS;
 pub use field::{FIELDS, Field, Key, Scope};
 pub use link::{MAX_LINK_BYTES, Reading, Unresolved};
 pub use named::{Named, Unnamed};

@@ -28,7 +28,7 @@ pub fn read(text: &str, kind: Kind) -> Result<f64, String> {
         _ => print::round_to(number * factor, 12),
     };
     if !(low..=high).contains(&value) {
-        let (low, high) = (print::count(low), print::count(high));
+        let (low, high) = (kind.show(low), kind.show(high));
         return Err(format!("must be from {low} to {high} {}", unit.symbol).trim_end().into());
     }
     if whole && value.fract() != 0.0 {

@@ -87,7 +87,9 @@ fn among(key: Key, texts: &[&str]) -> Result<Among, String> {
                 _ => Err("a slider runs from a number to a greater one".into()),
             }
         }
-        _ if texts.len() > Offered::MOST_LISTED => Err("list at most 12 values".into()),
+        _ if texts.len() > Offered::MOST_LISTED => {
+            Err(format!("list at most {} values", Offered::MOST_LISTED))
+        }
         _ => {
             let mut values = Vec::new();
             for text in texts {

@@ -22,7 +22,7 @@ impl Pair {
         (place == 0 || !key.is_shared()).then_some((place, key))
     }
 
-    /// Whether its value is the user's own words, in which `&`, `#` and `%` mean nothing.
+    /// Whether its value is the user's own words, which may hold a `#`, or an `&` that starts no pair.
     fn is_free_text(&self) -> bool {
         self.key().is_some_and(|(_, key)| matches!(key.field().kind, Kind::Text))
     }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::kind::{Choices, Kind, MAX_BANDWIDTHS, MAX_TEXT_CHARS};
 use super::{Field, Key, Named, Offered, OwnModel, OwnPrice, number};
 use crate::catalog::{self, Device, Model, Quant};
-use crate::print;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -62,11 +61,11 @@ impl Value {
         read(key.field().kind, text)
     }
 
-    /// With its field's label and unit: "Prompt chunk 2,048 tokens".
+    /// With its field's label and unit: "Prefill chunk 2,048 tokens".
     pub fn describe(&self, key: Key) -> String {
         let Field { label, kind, .. } = key.field();
         let text = match (self, kind) {
-            (Self::Number(number), _) => print::count(*number),
+            (Self::Number(number), _) => kind.show(*number),
             (Self::Choice(id), Kind::Choice(choices)) => catalog::by_id(choices, id).1.into(),
             _ => self.to_string(),
         };

@@ -59,7 +59,7 @@ impl Setup {
     /// Whether the runtime takes one chat at a time here, whatever it is told.
     pub fn is_serial(&self) -> bool {
         let Some((model, _)) = self.hardware() else { return false };
-        let cannot_batch = model.kv_quant.1 < 16.0 || self.software.draft > 0.0;
+        let cannot_batch = model.has_quantised_cache() || self.software.draft > 0.0;
         (self.software.engine() == Engine::Mlx && cannot_batch)
             || self.software.spec().serial_families.contains(&&*model.shape.design.family)
     }

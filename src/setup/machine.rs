@@ -219,7 +219,8 @@ fn cards(settings: &Settings, engine: Engine, layout: &Layout) -> Result<Vec<Car
         }
     }
     let listed: f64 = cards.iter().map(|card| card.count).sum();
-    let unit = (listed * layout.replicas).max(layout.fewest_gpus());
+    // One device stands for as many as the layout takes. A list is one replica, whole.
+    let unit = if listed == 1.0 { layout.fewest_gpus() } else { listed * layout.replicas };
     let one_each = (settings.number(Key::Nodes).unwrap_or(1.0) / unit).ceil() * unit;
     let count = settings.number(Key::Gpus).unwrap_or(one_each);
     for card in &mut cards {

@@ -144,9 +144,17 @@ impl Model {
         ((self.weights().0 / published - 1.0).abs() < 1e-3).then_some(file)
     }
 
+    pub(crate) fn kv_bits(&self) -> f64 {
+        self.kv_quant.1
+    }
+
+    pub(crate) fn has_quantised_cache(&self) -> bool {
+        self.kv_bits() < 16.0
+    }
+
     /// One layer's row of this cache.
     pub fn row(&self, cache: &Cache) -> Bytes {
-        Bytes(cache.row_values() * self.kv_quant.1 / 8.0)
+        Bytes(cache.row_values() * self.kv_bits() / 8.0)
     }
 
     /// What the architecture must keep for one chat of this length.

@@ -76,7 +76,7 @@ impl Setup {
     fn refuses_options(&self, model: &Model) -> Option<Refusal> {
         let (software, spec, chats) = (&self.software, self.software.spec(), self.running());
         let length = self.work.last_turn().end();
-        let is_quantised = model.kv_quant.1 < 16.0;
+        let is_quantised = model.has_quantised_cache();
         let has_window = model.shape.caches.iter().any(|cache| cache.window.is_some());
         let is_past_limit =
             software.ctx.zip(self.own_limit()).is_some_and(|(ctx, most)| ctx > most);
@@ -184,7 +184,8 @@ impl Refusal {
             Self::CacheType => format!("it has no {} cache", model.kv_quant.0.to_ascii_uppercase()),
             Self::CacheNeedsFlashAttention => "a quantised cache needs flash attention".into(),
             Self::QuantisedWindow => {
-                "it cannot quantise the cache of window layers, and stops at token 5,000".into()
+                let stop = count(MLX_QUANTISES_FROM);
+                format!("it cannot quantise the cache of window layers, and stops at token {stop}")
             }
             Self::TooManyChats => {
                 format!(

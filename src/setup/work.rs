@@ -109,6 +109,16 @@ impl Work {
         Self { context: self.context + (turn - 1.0) * (self.prompt + self.output), ..self }
     }
 
+    /// The one request that a job makes at this turn.
+    pub(crate) fn request_at(self, turn: f64) -> Self {
+        Self { turns: 1.0, documents: None, ..self.at_turn(turn) }
+    }
+
+    /// Whether chats may overlap.
+    pub(crate) fn serves_several(&self) -> bool {
+        self.rate.is_some() || self.batch > 1.0
+    }
+
     /// Whether it is more than one request.
     pub fn is_job(&self) -> bool {
         self.turns > 1.0 || self.documents.is_some()

@@ -207,3 +207,15 @@ fn each_csv_has_its_own_name_plain_numbers_and_units() {
         }
     }
 }
+
+#[test]
+fn unequal_loads_are_no_race() {
+    let races = |query: &str| {
+        let query = format!("model=llama-3.1-8b&device=rtx-4090&runtime=vllm&quant=fp8&{query}");
+        let (headline, rest) = crate::answer(&query).verdict();
+        (headline + &rest).contains("finishes first")
+    };
+    assert!(races("rate=1&b.device=h200"));
+    assert!(!races("rate=1&b.device=h200&b.rate=4"));
+    assert!(!races("turns=3&docs=100&b.device=h200&b.batch=8"));
+}

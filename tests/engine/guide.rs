@@ -139,3 +139,14 @@ fn each_idea_has_a_figure_and_ends_in_what_to_do() {
         assert!(section.rsplit("<p").next().unwrap().contains("What to do."), "{section}");
     }
 }
+
+#[test]
+fn no_blank_repeats_the_words_after_it() {
+    let html = filled(&template(), None).unwrap();
+    let prose = Regex::new(r"<[^>]*>").unwrap().replace_all(&html, "");
+    let words: Vec<&str> =
+        prose.split_whitespace().map(|it| it.trim_end_matches([',', '.'])).collect();
+    for four in words.windows(4) {
+        assert!(four[..2] != four[2..], "{four:?}");
+    }
+}

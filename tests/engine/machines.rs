@@ -76,3 +76,17 @@ fn a_key_that_has_no_effect_is_named() {
         assert_eq!(overruled.iter().map(|(key, _)| *key).collect::<Vec<_>>(), keys, "{query}");
     }
 }
+
+#[test]
+fn a_layout_that_a_list_of_devices_cannot_take_is_refused_by_name() {
+    for devices in ["rtx-3090", "rtx-3090,rtx-3090", "rtx-3090,rtx-4090", "l4,l40s,h200"] {
+        for (key, parts) in [("pp", 2), ("pp", 3), ("pp", 4), ("dp", 3), ("dp", 4)] {
+            let query = format!("runtime=vllm&device={devices}&{key}={parts}&replicas=2");
+            let reading = tokenpace::scenario::Reading::of(&query);
+            let blamed: Vec<&str> = reading.problems.iter().map(|it| it.name.as_str()).collect();
+            let listed = devices.split(',').count();
+            let divides = listed == 1 || listed % parts == 0;
+            assert_eq!(blamed, if divides { vec![] } else { vec![key] }, "{query}");
+        }
+    }
+}

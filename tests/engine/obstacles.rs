@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use tokenpace::advise::{Obstacle, find};
 use tokenpace::answer::{Answer, words};
 use tokenpace::catalog::Catalog;
+use tokenpace::estimate::Room;
 use tokenpace::scenario::Key;
 
 use crate::properties::{any_query, seeded};
@@ -125,4 +126,59 @@ proptest! {
             prop_assert!(!fix.changes.touches(Key::Gpus) || machine.count() <= machine.most_gpus());
         }
     }
+}
+
+#[test]
+fn a_spill_that_cannot_keep_up_says_so_and_has_fixes() {
+    let overloaded = "model=llama-3.3-70b&device=rtx-3090&rate=1";
+    assert_eq!(answer(overloaded).verdict().0, "It cannot keep up.");
+    assert!(verdict(overloaded).contains("layers in RAM"));
+
+    // Neither more room nor a lower rate is enough alone.
+    let short = answer(&format!("{overloaded}&ram=8"));
+    let fixes = short.first().fixes();
+    assert!(!fixes.is_empty());
+    for fix in fixes {
+        let mended = short.scenario().changed(0, &fix.changes);
+        assert_eq!(Answer::of(&mended).unwrap().first().as_asked().obstacle, None, "{fix}");
+    }
+}
+
+#[test]
+fn a_spill_that_fits_and_is_stopped_names_what_stops_it() {
+    let said = verdict("model=qwen3-32b&device=rtx-3090&prompt=50k");
+    assert!(said.contains("context ends at 40K") && !said.contains("too large"), "{said}");
+}
+
+#[test]
+fn documents_are_shown_at_a_batch_that_fits() {
+    let pile = "model=llama-3.1-8b&device=rtx-4090&prompt=8k&docs=1000";
+    let most = json(pile)["max_batch"].as_f64().unwrap();
+    let (asked, fitting) = (format!("{pile}&batch=200"), format!("{pile}&batch={most}"));
+    assert!(verdict(&asked).contains(&format!("The speeds are for {most} documents at once.")));
+    assert_eq!(json(&asked)["decode_tok_s"], json(&fitting)["decode_tok_s"]);
+    assert_eq!(answer(&asked).first().outcome().memory(), crate::estimate(&fitting).memory);
+}
+
+#[test]
+fn documents_cost_what_their_best_batch_costs() {
+    let pile = "model=llama-3.1-8b&device=rtx-4090&runtime=vllm&quant=fp8&docs=1000&kwh=0.3";
+    let cost = answer(pile).first().cost().unwrap();
+    // They are a million prompt tokens, and half a million reply tokens.
+    let parts = cost.electricity_usd_per_million_read.unwrap()
+        + cost.electricity_usd_per_million_written.unwrap() / 2.0;
+    assert_near(parts, cost.electricity_usd_per_job.unwrap(), 0.1);
+}
+
+#[test]
+fn documents_at_a_given_speed_keep_the_given_batch() {
+    let said = verdict("decode=50&prefill=2000&docs=1000&batch=512");
+    assert!(said.contains("512 at once, as given"), "{said}");
+}
+
+#[test]
+fn a_lack_of_slots_does_not_shorten_the_longest_chat() {
+    let crowd = crate::setup("model=llama-3.1-8b&device=rtx-4090&batch=300&prompt=10&output=10");
+    let room = Room::new(&crowd).unwrap();
+    assert!(room.context > Some(20.0) && room.chats < Some(300.0), "{room:?}");
 }

@@ -194,3 +194,12 @@ proptest! {
         assert_adds_up(&format!("{query}&{extra}"));
     }
 }
+
+#[test]
+fn the_sentence_on_the_rule_of_thumb_has_the_third_steps_share() {
+    let opening = crate::answer("");
+    let reached = opening.first().lesson().decode.reached;
+    let share: f64 = reached.trim_end_matches('%').parse().unwrap();
+    let said = opening.first().other_way().unwrap().text;
+    assert!(said.ends_with(&format!("reaches {share:.0}%.")), "{said} against {reached}");
+}

@@ -9,7 +9,7 @@ fn read(text: &str) -> Run {
 
 /// A claim, then its prefill, its total decode and its chats, with 0 for what it does not say.
 #[rustfmt::skip]
-const CLAIMS: [(&str, [f64; 3]); 36] = [
+const CLAIMS: [(&str, [f64; 3]); 39] = [
     ("42 t/s with llama.cpp on my 3090", [0.0, 42.0, 0.0]),
     ("60 tok/s with 2 GPUs", [0.0, 60.0, 0.0]),
     ("12 t/s for 70B", [0.0, 12.0, 0.0]),
@@ -44,6 +44,9 @@ const CLAIMS: [(&str, [f64; 3]); 36] = [
     ("2.4k t/s prefill / 95 tps decode", [2400.0, 95.0, 0.0]),
     ("1200 prompt tokens/s and 50 output tokens/s", [1200.0, 50.0, 0.0]),
     ("30-40 t/sec", [0.0, 35.0, 0.0]),
+    ("40-30 t/s", [0.0, 35.0, 0.0]),
+    ("20-90 t/s", [0.0, 55.0, 0.0]),
+    ("rtx 3090-42 t/s", [0.0, 42.0, 0.0]),
     ("25 ms per token", [0.0, 40.0, 0.0]),
     ("2 s/token", [0.0, 0.5, 0.0]),
 ];

@@ -1,6 +1,7 @@
 //! Files of saved setups: what is exported comes back, and importing loses nothing.
 
 use tokenpace::import::saved::{MAX_BYTES, import, is_marked};
+use tokenpace::scenario::{Key, Reading};
 use tokenpace::stored::{Record, Saved, check_name, export};
 
 const RIG: &str = "model=llama-3.1-8b&device=rtx-3090";
@@ -129,4 +130,12 @@ fn a_wrong_file_is_refused_with_its_cause() {
     ] {
         assert!(refusal(&file).contains(cause), "{cause}: {}", refusal(&file));
     }
+}
+
+#[test]
+fn a_label_that_was_typed_into_the_file_keeps_its_letters() {
+    let label = "Zoë’s \"C++\" box, 50% #2";
+    let (all, _) = imported(file(&[("typed", &format!("{RIG}&label={label}"))]), &[]);
+    let opened = Reading::of(all[0].1.as_ref().unwrap()).strictly().unwrap();
+    assert_eq!(opened.first.text(Key::Label), Some(label));
 }

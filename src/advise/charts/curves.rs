@@ -122,7 +122,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn setup_at(&self, x: f64) -> Setup {
-        let work = Work { turns: 1.0, documents: None, ..self.setup.work };
+        let work = self.setup.work.request_at(1.0);
         let work = match self.axis {
             Axis::Context => {
                 Work { prompt: work.prompt.min(x), context: (x - work.prompt).max(0.0), ..work }

@@ -1,6 +1,7 @@
 //! Which of several setups wins, and where the lead changes.
 
 use super::outcomes;
+use crate::advise::cost::requests;
 use crate::advise::{Outcome, crossing};
 use crate::setup::{Setup, Work};
 
@@ -14,8 +15,9 @@ pub struct Flip {
 /// Whether two setups deliver the same, however each goes about it. Otherwise there is no race.
 pub(crate) fn is_one_job(a: &Work, b: &Work) -> bool {
     let asked = |work: &Work| {
-        let requests = work.documents.unwrap_or(work.batch);
-        [work.context, work.prompt, work.output, work.turns, requests]
+        // Under a rate, a batch is only a cap.
+        let load = work.rate.map_or([0.0, requests(work)], |rate| [rate, 0.0]);
+        ([work.context, work.prompt, work.output, work.turns], load)
     };
     asked(a) == asked(b)
 }
@@ -30,7 +32,7 @@ pub(crate) fn leader(outcomes: &[&Outcome], aside: Option<usize>) -> Option<usiz
 /// The nearest prompt length at which another setup would finish one request first.
 pub fn flip(setups: &[Setup]) -> Option<Flip> {
     let one_request = |setup: &Setup, prompt| Setup {
-        work: Work { prompt, turns: 1.0, documents: None, ..setup.work },
+        work: Work { prompt, ..setup.work.request_at(1.0) },
         ..setup.clone()
     };
     let requests: Vec<Setup> = setups.iter().map(|it| one_request(it, it.work.prompt)).collect();

@@ -187,7 +187,7 @@ impl Search {
 
     fn judged(&self, changes: Changes, setup: Setup) -> Option<Trial> {
         let roomy = self.roomy(&setup);
-        let last = Work { turns: 1.0, documents: None, ..setup.work.last_turn() };
+        let last = setup.work.request_at(setup.work.turns);
         let estimate = doing(&setup, last);
         let mut lacks = Vec::new();
         match setup.refusal().map(Obstacle::Runtime).or_else(|| obstacle(&roomy)) {

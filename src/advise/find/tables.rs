@@ -5,7 +5,7 @@ use super::{Found, sorted};
 use crate::advise::prices::Price;
 use crate::advise::{Row, Table, phase_cell};
 use crate::estimate::Memory;
-use crate::print::tokens;
+use crate::print::{tokens, whole_k};
 use crate::table::Cell;
 
 /// A setup that falls short by more than this factor is no near miss.
@@ -80,6 +80,6 @@ impl Listing {
 
 /// Rounded down, so that what is shown does fit.
 pub(crate) fn context_cell(context: f64) -> Cell {
-    let whole = if context < 1024.0 { context } else { (context / 1024.0).floor() * 1024.0 };
+    let whole = if context < 1024.0 { context } else { whole_k(context) };
     Cell::number(context, "tokens", tokens(whole))
 }

@@ -89,7 +89,7 @@ impl Trial {
 
     /// Its decode speed at the end of a chat this long, or of its own work if that is longer.
     pub(crate) fn decode_at(&self, tokens: f64) -> f64 {
-        let last = Work { turns: 1.0, ..self.setup.work.last_turn() };
+        let last = self.setup.work.request_at(self.setup.work.turns);
         let work = Work { context: last.context + (tokens - last.end()).max(0.0), ..last };
         doing(&self.setup, work).writing.map_or(0.0, |phase| phase.speed.0)
     }
@@ -145,7 +145,7 @@ impl Trial {
     /// and the last gives their sum. That costs two estimates, however many turns there are.
     fn all_turns(&self) -> Option<Seconds> {
         let work = self.setup.work;
-        let time = |turn| doing(&self.setup, Work { turns: 1.0, ..work.at_turn(turn) }).total;
+        let time = |turn| doing(&self.setup, work.request_at(turn)).total;
         let (ends, middle) = (time(1.0)? + self.estimate.total?, time(work.turns.midpoint(1.0))?);
         let weight = (work.turns + 1.0) / (3.0 * (work.turns - 1.0));
         Some((ends * (weight / 2.0) + middle * (1.0 - weight)) * work.turns)

@@ -11,7 +11,7 @@ pub(super) fn server(launch: &Launch) -> Script {
     let is_cluster = machine.count() > 1.0;
     let launcher = if is_cluster { "mlx.launch --hostfile HOSTS.json " } else { "" };
     // A block's scale adds up to a bit to each value.
-    let bits = match model.kv_quant.1 {
+    let bits = match model.kv_bits() {
         16.0.. => None,
         8.0.. => Some(8),
         5.5.. => Some(5),

@@ -12,6 +12,7 @@ use super::job::Bulk;
 use super::spill::{KEPT_FREE, least_context, needed_context};
 use crate::catalog::{Engine, Launcher};
 use crate::estimate::{Estimate, Room, placement};
+use crate::print::whole_k;
 use crate::setup::{Machine, Model, Setup, Software, Work};
 pub use benchmark::benchmark;
 
@@ -76,7 +77,7 @@ pub(crate) fn context(setup: &Setup) -> f64 {
     let wanted = ROOMY_CONTEXT.max(2.0 * needed).min(setup.own_limit().unwrap_or(f64::INFINITY));
     let Some(room) = Room::new(setup) else { return least };
     let at_ease = Room::context_leaving(setup, KEPT_FREE).unwrap_or_default();
-    let roomy = if at_ease >= wanted { wanted } else { (at_ease / 1024.0).floor() * 1024.0 };
+    let roomy = if at_ease >= wanted { wanted } else { whole_k(at_ease) };
     match room.context {
         Some(most) if (needed..least).contains(&most) => most,
         _ => roomy.max(least),

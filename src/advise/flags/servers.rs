@@ -108,7 +108,7 @@ fn has_whole_experts(&Launch { model, machine, .. }: &Launch) -> bool {
 }
 
 fn has_small_cache(launch: &Launch) -> bool {
-    launch.model.kv_quant.1 < 16.0
+    launch.model.has_quantised_cache()
 }
 
 fn usable(launch: &Launch) -> Option<f64> {

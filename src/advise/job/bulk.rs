@@ -30,11 +30,11 @@ impl Bulk {
             Some(round(batch)? * (documents / batch).floor() + rest)
         };
         let given = setup.given.decode.map(|_| setup.work.batch);
-        let room = Room::new(setup).and_then(|room| room.chats);
-        let most = given.or(room).unwrap_or(LARGEST_BATCH).min(LARGEST_BATCH).min(documents);
+        let room = || Room::new(setup).and_then(|room| room.chats).unwrap_or(LARGEST_BATCH);
+        let most = given.unwrap_or_else(|| room().min(LARGEST_BATCH)).min(documents);
         let batches = (0..8)
             .map(|doublings| 2_f64.powi(doublings))
-            .filter(|batch| *batch < most)
+            .filter(|batch| *batch < most && given.is_none())
             .chain([most]);
         let timed = batches
             .filter(|batch| *batch >= 1.0)
@@ -47,6 +47,11 @@ impl Bulk {
             one_at_a_time: total_at(1.0)?,
             is_best: given.is_none(),
         })
+    }
+
+    /// The setup on one round of this batch.
+    pub(crate) fn one_round(&self, setup: &Setup) -> Setup {
+        Setup { work: in_rounds_of(self.batch, setup), ..setup.clone() }
     }
 
     /// The share of its time that goes on decode.
@@ -67,7 +72,9 @@ impl Bulk {
     pub(crate) fn verdict(&self) -> (String, String) {
         let (total, alone) = (duration(self.total), duration(self.one_at_a_time));
         let batch = count(self.batch);
-        let how = if self.is_best {
+        let how = if self.is_best && self.batch == 1.0 {
+            "That is one at a time, since no larger batch that fits is quicker.".into()
+        } else if self.is_best {
             format!("That is at the best batch that fits, {batch} at once. One at a time, {alone}.")
         } else {
             format!("That is {batch} at once, as given. “Batch” changes it.")
@@ -77,5 +84,9 @@ impl Bulk {
 }
 
 fn round(setup: &Setup, batch: f64) -> Estimate {
-    doing(setup, Work { batch, arrivals: Arrivals::Together, ..setup.work })
+    doing(setup, in_rounds_of(batch, setup))
+}
+
+fn in_rounds_of(batch: f64, setup: &Setup) -> Work {
+    Work { batch, arrivals: Arrivals::Together, ..setup.work }
 }

@@ -40,7 +40,7 @@ impl Conversation {
             return None;
         }
         let turn = |number: f64| {
-            let work = Work { turns: 1.0, ..work.at_turn(number) };
+            let work = work.request_at(number);
             let (cached, uncached) =
                 (doing(setup, work), doing(setup, Work { cached: 0.0, ..work }));
             let (wait, wait_uncached) = (cached.first_token?, uncached.first_token?);
@@ -78,11 +78,13 @@ impl Conversation {
     pub(crate) fn verdict(&self) -> (String, String) {
         let turns = counted(self.length(), "turn");
         let Some(stop) = self.stop else {
-            let uncached = duration(self.total_uncached);
-            return (
-                format!("{turns} take {}.", duration(self.total)),
-                format!("Without the prefix cache they would take {uncached}."),
-            );
+            let (total, uncached) = (duration(self.total), duration(self.total_uncached));
+            let cache = if total == uncached {
+                "The prefix cache saves nothing here.".into()
+            } else {
+                format!("Without the prefix cache they would take {uncached}.")
+            };
+            return (format!("{turns} take {total}."), cache);
         };
         let cause = match stop {
             Obstacle::Context { .. } => "The model’s own context limit",

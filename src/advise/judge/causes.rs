@@ -8,7 +8,7 @@ use crate::advise::{Obstacle, Outcome, obstacle, ranked, spill};
 use crate::catalog::{Backend, Class, Engine, Spill};
 use crate::estimate::{Memory, placement};
 use crate::evidence::Run;
-use crate::print::{count, counted, list, percent, rough, tokens};
+use crate::print::{count, counted, list, percent, rough, tokens, whole_k};
 use crate::scenario::{Key, Settings};
 use crate::setup::Setup;
 
@@ -239,12 +239,12 @@ fn slower_clocks(setup: &Setup) -> Vec<Trial> {
 fn deeper_chats(run: &Run, setup: &Setup) -> Vec<Trial> {
     let (work, [least, most]) = (setup.work, CONTEXTS);
     let most = setup.own_limit().map_or(most, |limit| most.min(limit - work.end()));
-    if run.context_tokens.is_some() || most <= least {
+    if run.context_tokens.is_some() || run.stream.is_some() || most <= least {
         return Vec::new();
     }
     let trial = |share: f64| {
         let mut trial = setup.clone();
-        let added = (least * (most / least).powf(share) / 1024.0).floor() * 1024.0;
+        let added = whole_k(least * (most / least).powf(share));
         trial.work.context += added;
         trial.software.ctx = Some(trial.work.end());
         let degree = format!("After {} tokens of chat", tokens(trial.work.context));

@@ -11,11 +11,9 @@ use crate::advise::obstacle::at_any_rate;
 use crate::catalog::Quant;
 use crate::estimate::largest;
 use crate::ranking::ranked;
-use crate::scenario::Changes;
+use crate::scenario::{Changes, MOST_GPUS};
 use crate::setup::{Model, Setup};
 
-/// As many as a link can ask for.
-const MOST_GPUS: f64 = 4096.0;
 /// A runner-up on the same GPU takes at most this many times the fewest.
 const RUNNER_UP: f64 = 2.0;
 
@@ -75,11 +73,10 @@ impl<'a> Search<'a> {
         if plans.is_empty() {
             return Err(nearest);
         }
-        let place = |(bits, plan): (f64, Plan)| {
-            let (_, strain) = self.brief.targets.strain(&plan.measures, Headroom::NONE);
-            (plan.gpus() * 1e3 - bits * 10.0 + strain, plan)
-        };
-        let mut plans = ranked(plans.into_iter().map(place).collect());
+        let strain = |plan: &Plan| self.brief.targets.strain(&plan.measures, Headroom::NONE).1;
+        let by_strain = ranked(plans.into_iter().map(|it| (strain(&it.1), it)).collect());
+        let by_bits = ranked(by_strain.into_iter().map(|(bits, plan)| (-bits, plan)).collect());
+        let mut plans = ranked(by_bits.into_iter().map(|plan| (plan.gpus(), plan)).collect());
         if !self.keeps_runners_up {
             plans.truncate(1);
         }

@@ -73,7 +73,7 @@ impl Card {
     }
 
     fn of_setups(answer: &Answer) -> Self {
-        let names = answer.comparison().map(|all| all.names().to_vec()).unwrap_or_default();
+        let names = answer.rivals();
         let has_throughput = answer.setups().iter().any(SetupAnswer::serves_several);
         let measures = [Measure::Prefill, Measure::Decode]
             .into_iter()

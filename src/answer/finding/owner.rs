@@ -7,7 +7,7 @@ use crate::advise::{Table, flags, phase_cell, spill};
 use crate::answer::words::{self, Verdict};
 use crate::catalog::{Catalog, Spill};
 use crate::estimate::Room;
-use crate::print::{count, gb, rough, tokens};
+use crate::print::{count, gb, rough, tokens, whole_k};
 use crate::scenario::{Changes, Key, Scope, Settings};
 use crate::setup::{Machine, Setup, Work};
 
@@ -228,6 +228,6 @@ fn size(trial: &Trial) -> String {
 /// As much of `wanted` as moves nothing off the devices, where that is more than the work needs.
 fn at_ease(setup: &Setup, wanted: f64) -> Option<f64> {
     let room = Room::context_leaving(setup, spill::KEPT_FREE)?.min(wanted);
-    let context = (room / 1024.0).floor() * 1024.0;
+    let context = whole_k(room);
     (context > setup.work.last_turn().end().max(COMFORTABLE_CONTEXT)).then_some(context)
 }

@@ -4,7 +4,7 @@ use super::words;
 use crate::advise::cost::dollars;
 use crate::advise::serve::{Brief, Miss, Plan, Plans, Shortfall};
 use crate::advise::{Row, Table};
-use crate::answer::words::sentence;
+use crate::answer::words::{sentence, share_of_load};
 use crate::table::Cell;
 
 /// Those with a price, those without, and the GPUs that have none.
@@ -29,7 +29,7 @@ pub fn all(Plans { brief, ranked: plans, misses }: &Plans) -> Vec<Table> {
         ),
         Table::new(
             "GPUs that fall short",
-            &["Nearest layout", "What binds"],
+            &["Nearest layout", "What it lacks"],
             misses.iter().map(|miss| missed(miss, brief)).collect(),
         ),
     ]
@@ -42,7 +42,7 @@ pub fn prices(plan: &Plan) -> [Cell; 2] {
 
 fn row(plan: &Plan, brief: &Brief, size: Cell, last: Option<Cell>) -> Row {
     let ([ttft, tpot], share) = (brief.targets.figures(&plan.measures), plan.utilisation(brief));
-    let share = Cell::number(share * 100.0, "%", words::share(share));
+    let share = Cell::number(share * 100.0, "%", share_of_load(share));
     let cells = [words::name(&plan.setup).into(), size, ttft.into(), tpot.into(), share];
     Row::of(cells.into_iter().chain(last).collect()).choosing(plan.changes.clone())
 }

@@ -1,12 +1,12 @@
 //! What is said of a plan, and of the lack of one.
 
 use crate::advise::Obstacle;
-use crate::advise::serve::{Brief, Demand, Headroom, Limit, Miss, Plan, Plans, Shortfall};
+use crate::advise::serve::{Brief, Demand, Headroom, Limit, Miss, Plan, Plans, Shortfall, Targets};
 use crate::answer::finding::also_in_force;
-use crate::answer::words::{Verdict, sentence};
+use crate::answer::words::{Verdict, sentence, share_of_load, under_load};
 use crate::answer::{assumptions, origins};
-use crate::print::{cents, count, duration, list, percent, rough, round_to, tokens};
-use crate::scenario::{Hosts, Key, Statistic};
+use crate::print::{cents, count, duration, list, percent, precise, rough, round_to, tokens};
+use crate::scenario::{Hosts, Key};
 use crate::setup::{Card, Setup, Work};
 use crate::units::Seconds;
 
@@ -38,12 +38,19 @@ fn with_options(gpus: String, setup: &Setup) -> String {
 pub fn subject(brief: &Brief) -> String {
     let model = Setup::new(&brief.settings).ok().and_then(|setup| setup.model);
     let request = Work { rate: None, batch: 1.0, ..brief.work() };
+    let parts = [
+        Some(request.describe()),
+        (request.shared * request.context > 0.0)
+            .then(|| format!("{} of it shared", percent(request.shared))),
+        (request.reasoning > 0.0)
+            .then(|| format!("and {} of reasoning", tokens(request.reasoning))),
+    ];
+    let work = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
     format!(
-        "{} with {}, for {}, each with {}",
+        "{} with {}, for {}, each with {work}",
         model.map_or_else(|| "The opening example".into(), |model| model.name),
         brief.runtime.name(),
         brief.demand.describe(),
-        request.describe()
     )
 }
 
@@ -54,27 +61,23 @@ pub fn verdict(plans: &Plans) -> Verdict {
     facts.extend(plan.usd_an_hour().map(|usd| format!("{} an hour", cents(usd))));
     facts.extend(plan.usd_a_million().map(|usd| format!("{} a million tokens", cents(usd))));
     let joint = if facts.is_empty() { ',' } else { ':' };
-    facts.push(format!("at {} of capacity", share(plan.utilisation(brief))));
-    let [ttft, tpot] = brief.targets.figures(&plan.measures).map(duration);
-    let then = match plan.measures.tpot {
-        Seconds(0.0) => String::new(),
-        _ => format!(", and then one every {tpot}"),
-    };
-    let pace = match brief.targets.statistic {
-        Statistic::Percentile => {
-            format!("99% of requests get their first token within {ttft}{then}.")
-        }
-        Statistic::Mean => format!("On average a request gets its first token after {ttft}{then}."),
-    };
+    facts.push(format!("at {} of capacity", share_of_load(plan.utilisation(brief))));
+    let Targets { ttft, tpot, statistic } = brief.targets;
+    let pace = under_load(statistic, brief.targets.figures(&plan.measures));
+    let [ttft, tpot] = [ttft, tpot].map(as_typed);
     (
         format!("{}{joint} {}.", name(&plan.setup), facts.join(", ")),
-        format!("{pace} {}", first_limit(plan, brief)),
+        format!("{pace} The targets are {ttft} and {tpot}. {}", first_limit(plan, brief)),
     )
 }
 
-/// A percentage that does not call a load nothing.
-pub fn share(share: f64) -> String {
-    if share < 0.005 { "under 1%".into() } else { percent(share) }
+/// A target, with all its digits.
+fn as_typed(Seconds(time): Seconds) -> String {
+    if time < 0.1 {
+        count(round_to(time * 1e3, 3)) + " ms"
+    } else {
+        count(round_to(time, 3)) + " s"
+    }
 }
 
 /// A load that was worked out, to the two figures that it deserves.
@@ -86,7 +89,9 @@ pub fn roughly(demand: Demand) -> String {
 }
 
 pub fn reason(plan: &Plan, brief: &Brief) -> String {
-    format!("Meets the targets up to {}. {}", roughly(plan.most_load(brief).0), rent(plan))
+    let (most, rent) = (roughly(plan.most_load(brief).0), rent(plan));
+    let bare = if brief.headroom == Headroom::NONE { "" } else { " with no headroom" };
+    format!("Takes up to {most}{bare}. {rent}")
 }
 
 /// What a plan runs into first as its load grows.
@@ -94,7 +99,7 @@ fn first_limit(plan: &Plan, brief: &Brief) -> String {
     match plan.most_load(brief) {
         (Demand::Users(_), Limit::Capacity) => "With more users, memory runs out first.".into(),
         (Demand::Rate(_), Limit::Capacity) => "With more load, capacity runs out first.".into(),
-        (_, limit) => format!("With more load, the {} binds first.", limit.name()),
+        (_, limit) => format!("With more load, the {} misses its target first.", limit.name()),
     }
 }
 
@@ -106,7 +111,7 @@ pub fn rent(plan: &Plan) -> String {
             format!("{usd} a GPU at {host}, {}.", quote.month())
         }
         (Some(usd), None) => format!("{usd} a GPU, your price."),
-        (None, _) => "It has no price.".into(),
+        (None, _) => "These hosts list no price for it.".into(),
     }
 }
 
@@ -120,9 +125,9 @@ pub fn headroom(brief: &Brief) -> String {
         Demand::Users(_) => String::new(),
     };
     format!(
-        "Headroom for our median error: each plan still meets the targets if the first token takes {}× as long as estimated, and a token {}×.{capacity}",
-        rough(ttft),
-        rough(tpot),
+        "Headroom for our usual error: each plan still meets the targets if the first token takes {}× as long as estimated, and a token {}×.{capacity}",
+        precise(ttft),
+        precise(tpot),
     )
 }
 
@@ -145,16 +150,20 @@ pub fn notes(plans: &Plans) -> Vec<String> {
             format!("A plan is for a stream of like requests, and leaves out {}.", list(&dropped))
         }),
         also_in_force(&settings.changed(&plan.changes), &plan.changes, &ours),
+        is_tied(plans).then(|| "Of plans at one price, that with more bits comes first.".into()),
         plans
             .ranked
             .iter()
             .any(is_packed_to_four)
             .then(|| "Four bits may cost quality, which no plan weighs.".into()),
-        Some(format!(
-            "Rents are {prices}, and move fast: put in your own. Tokens count both prompt and reply."
-        )),
+        Some(format!("Rents are {prices}, and move fast. Tokens count both prompt and reply.")),
     ];
     notes.into_iter().flatten().collect()
+}
+
+/// Whether the recommended plan has a rival on the very same GPUs.
+fn is_tied(plans: &Plans) -> bool {
+    matches!(&plans.ranked[..], [a, b, ..] if a.gpu == b.gpu && a.gpus() == b.gpus())
 }
 
 fn is_packed_to_four(plan: &Plan) -> bool {
@@ -186,7 +195,10 @@ pub fn sureness(plan: &Plan, brief: &Brief) -> Vec<String> {
 
 fn no_plan(nearest: Option<&Miss>, brief: &Brief) -> Verdict {
     let Some(miss) = nearest else {
-        let why = format!("{} runs on none of those that are asked for.", brief.runtime.name());
+        let why = format!(
+            "{} runs on none of those that are asked for. Choose another GPU, vendor or runtime.",
+            brief.runtime.name()
+        );
         return ("No GPU is left to try.".into(), why);
     };
     match &miss.shortfall {

@@ -3,6 +3,7 @@
 mod defaults;
 
 use crate::advise::fixes::{choosing_quant, usual_quants};
+use crate::advise::fullest;
 use crate::catalog::{Backend, Engine, Quant};
 use crate::estimate::{Estimate, Memory, placement};
 use crate::print::{count, gb, percent, tokens};
@@ -82,14 +83,16 @@ impl Check<'_> {
     fn adjustment(&mut self) {
         let software = &self.setup.software;
         let tunes = [("decode", software.tune_decode), ("prefill", software.tune_prefill)];
+        let tunes_up = tunes.iter().any(|(_, tune)| *tune > Some(1.0));
         let tunes: Vec<String> = tunes
             .into_iter()
             .filter_map(|(phase, tune)| Some(format!("{phase} at {}", percent(tune?))))
             .collect();
         if !tunes.is_empty() {
+            let most = if tunes_up { ", up to the top speed" } else { "" };
             let undo = Changes::default().without(Key::TuneDecode).without(Key::TunePrefill);
             self.offer(
-                format!("Adjusted to a measured run: {} of the estimate.", tunes.join(", ")),
+                format!("Adjusted to a measured run: {} of the estimate{most}.", tunes.join(", ")),
                 "Undo",
                 undo,
             );
@@ -159,7 +162,7 @@ impl Check<'_> {
         } else if !placement::can_offload(self.machine, software) {
             self.offer("This machine has nowhere to offload to.".into(), "Clear it", none);
         } else if software.gpu_layers.is_none()
-            && placement::Placement::new(self.model, self.machine, software).ram.is_none()
+            && !placement::offloads(self.model, self.machine, software)
         {
             if self.model.shape.experts.is_some() {
                 let dense = count(self.model.shape.design.leading_dense_layers);
@@ -173,8 +176,9 @@ impl Check<'_> {
     }
 
     fn tightness(&mut self) {
-        let last = Setup { work: self.setup.work.last_turn(), ..self.setup.clone() };
-        let Some(memory) = Memory::new(&last).filter(Memory::is_tight) else { return };
+        let Some(memory) = Memory::new(&fullest(self.setup)).filter(Memory::is_tight) else {
+            return;
+        };
         // A runtime that spills fills the card on purpose.
         if self.setup.software.is_spilled {
             return;
@@ -187,9 +191,8 @@ impl Check<'_> {
     }
 
     fn fits_without_offload(&self) -> bool {
-        let mut setup = self.setup.clone();
+        let mut setup = fullest(self.setup);
         (setup.software.gpu_layers, setup.software.cpu_moe) = (None, 0.0);
-        setup.work = setup.work.last_turn();
         Memory::new(&setup).and_then(|memory| memory.fits()) == Some(true)
     }
 }

@@ -28,16 +28,16 @@ pub fn write(sheet: &mut Sheet) -> Option<Term> {
         }
         _ => given(phase),
     };
-    let tokens = written(sheet, " tokens").bracketed();
+    let tokens = written(sheet, Term::tokens).bracketed();
     sheet.sum(tokens / speed.clone(), TIME, 3);
     let each = if sheet.setup.work.batch > 1.0 { ", in each chat" } else { "" };
     sheet.end_step("Your reply", format!("The tokens come one after another{each}."));
     Some(speed)
 }
 
-fn written(sheet: &Sheet, unit: &str) -> Term {
+fn written(sheet: &Sheet, term: fn(f64) -> Term) -> Term {
     let work = &sheet.setup.work;
-    let reply = Term::plain(work.output, unit);
+    let reply = term(work.output);
     if work.reasoning > 0.0 { Term::plain(work.reasoning, "") + reply } else { reply }
 }
 
@@ -64,7 +64,7 @@ fn bytes_a_token(sheet: &mut Sheet, model: &Model, fetches: &[Fetch]) -> Term {
 /// The cache halfway through the reply. A window, an indexer or a state changes the plain product.
 fn kv_cache(sheet: &mut Sheet, model: &Model, fetched: Bytes) -> Term {
     let work = &sheet.setup.work;
-    let half = written(sheet, "").bracketed() / Term::plain(2.0, "");
+    let half = written(sheet, |count| Term::plain(count, "")).bracketed() / Term::plain(2.0, "");
     let earlier = [work.prompt, work.context].into_iter().filter(|tokens| *tokens > 0.0);
     let depth = earlier.fold(half, |sum, tokens| Term::plain(tokens, "") + sum);
     let mut sum = Term::rounded(model.kv_a_token().0, &[(" kB", 1e3)], 3) * depth.bracketed();
@@ -109,7 +109,7 @@ fn top_speed(sheet: &mut Sheet, machine: &Machine, fetches: &[Fetch], bytes: Ter
                 .collect();
             let time = times.into_iter().reduce(|sum, time| sum + time).unwrap_or(bytes);
             (
-                Term::plain(1.0, " token") / time.bracketed(),
+                Term::tokens(1.0) / time.bracketed(),
                 "Each pool of memory takes its turn, at its own bandwidth.",
             )
         }

@@ -90,7 +90,7 @@ fn top_speed(sheet: &mut Sheet, compute: Term, operations: Term, why: String) ->
 
 fn first_token(sheet: &mut Sheet, speed: Term, phase: Phase) -> Option<()> {
     let (work, wait) = (&sheet.setup.work, sheet.estimate.first_token?.0);
-    let mut tokens = Term::plain(work.prompt, " tokens");
+    let mut tokens = Term::tokens(work.prompt);
     if work.to_read() > work.prompt {
         tokens = Term::plain(work.context, "").times(typed_share(1.0 - work.cached)) + tokens;
     }

@@ -32,6 +32,10 @@ impl Term {
         Self::input(number, unit, 1.0)
     }
 
+    pub fn tokens(count: f64) -> Self {
+        Self::plain(count, if count == 1.0 { " token" } else { " tokens" })
+    }
+
     /// A quantity to this many figures, or with all of its whole digits.
     pub fn rounded(value: f64, units: Units, figures: i32) -> Self {
         let fitting = units.iter().find(|(_, size)| round_to(value, figures) >= *size);

@@ -11,7 +11,7 @@ use crate::units::{Seconds, Speed};
 /// The share of requests that are slower than the 99th percentile.
 const SLOWEST: f64 = 0.01;
 
-/// The percentiles are `None` for one chat alone. Chats that arrive together decode alike.
+/// The percentiles are `None` for one request alone. Chats that arrive together decode alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Service {

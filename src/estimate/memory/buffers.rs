@@ -1,6 +1,6 @@
 //! Working memory: what a runtime needs beside the model in order to make a pass.
 
-use super::planner::{Load, Planner};
+use super::planner::{Held, Planner};
 use crate::catalog::{Allocator, Backend, CacheKind, LinkKind};
 use crate::setup::{Card, Model};
 use crate::units::{Bytes, GIB};
@@ -12,13 +12,13 @@ const UPLOADED_AT_ONCE: f64 = 2.0 / 3.0;
 
 impl Planner<'_> {
     /// On all the devices of this kind, which hold `kv` of the cache.
-    pub fn buffers(&self, card: &Card, load: Load, chunk: f64, kv: Bytes) -> Bytes {
+    pub fn buffers(&self, card: &Card, held: Held, chunk: f64, kv: Bytes) -> Bytes {
         match self.spec.allocator {
             // The share of the card that SGLang takes already leaves room for them.
             Allocator::Exact | Allocator::Pooled => Bytes(0.0),
-            Allocator::Slots => self.graphs(card, load, chunk),
+            Allocator::Slots => self.graphs(card, held, chunk),
             Allocator::Growing => {
-                let masks = self.masks(self.model, chunk.min(load.tokens), load.tokens, 2.0);
+                let masks = self.masks(self.model, chunk.min(held.tokens), held.tokens, 2.0);
                 (Bytes(self.overheads.mlx_gib * GIB) + masks) * card.count
             }
             Allocator::Profiled => self.server(card, chunk) * card.count,
@@ -28,12 +28,12 @@ impl Planner<'_> {
     }
 
     /// llama.cpp's compute buffers. A draft has a graph of its own, on one card.
-    fn graphs(&self, card: &Card, load: Load, chunk: f64) -> Bytes {
+    fn graphs(&self, card: &Card, held: Held, chunk: f64) -> Bytes {
         let (shape, is_before_2026) = (&self.model.shape, self.setup.software.is_before(2026.0));
         // Older builds gave all chats one cache, and so one mask.
-        let rows = if is_before_2026 { load.ctx * load.chats } else { load.ctx };
+        let rows = if is_before_2026 { held.ctx * held.chats } else { held.ctx };
         let is_main = card == self.machine.main_card();
-        let own = self.graph(self.model, card, chunk, rows) + self.unpacked_cache(card, load);
+        let own = self.graph(self.model, card, chunk, rows) + self.unpacked_cache(card, held);
         if !is_main {
             return own * card.count;
         }
@@ -76,14 +76,16 @@ impl Planner<'_> {
     }
 
     /// CUDA's and ROCm's kernels for a prompt take one layer's cache in 16 bits.
-    fn unpacked_cache(&self, card: &Card, load: Load) -> Bytes {
-        if self.model.kv_quant.1 >= 16.0 || !matches!(card.backend, Backend::Cuda | Backend::Rocm) {
+    fn unpacked_cache(&self, card: &Card, held: Held) -> Bytes {
+        if !self.model.has_quantised_cache()
+            || !matches!(card.backend, Backend::Cuda | Backend::Rocm)
+        {
             return Bytes(0.0);
         }
         let layers = self.model.shape.caches.iter();
         let largest =
-            layers.map(|cache| cache.row_values() * cache.rows_kept(load.ctx)).fold(0.0, f64::max);
-        Bytes(2.0 * largest * load.chats / self.machine.ways())
+            layers.map(|cache| cache.row_values() * cache.rows_kept(held.ctx)).fold(0.0, f64::max);
+        Bytes(2.0 * largest * held.chats / self.machine.ways())
     }
 
     /// A server's own share of one GPU.

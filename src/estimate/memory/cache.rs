@@ -1,7 +1,7 @@
 //! The KV cache and the recurrent state, as each runtime allocates them.
 
 use super::Memory;
-use super::planner::{Load, Planner};
+use super::planner::{Held, Planner};
 use crate::catalog::{Allocator, Cache, CacheKind, Engine};
 use crate::estimate::placement;
 use crate::setup::Model;
@@ -20,26 +20,26 @@ const NO_ROLLBACK: [&str; 2] = ["qwen3next", "granitemoehybrid"];
 
 impl Planner<'_> {
     /// The cache and the state of all the chats, on all the devices.
-    pub fn caches(&self, load: Load, chunk: f64) -> (Bytes, Bytes) {
-        let Load { tokens, ctx, chats } = load;
+    pub fn caches(&self, held: Held, chunk: f64) -> (Bytes, Bytes) {
+        let Held { tokens, ctx, chats } = held;
         let state = self.state() * chats;
         match self.spec.allocator {
             Allocator::Exact => (self.model.kv(tokens) * chats, state),
             Allocator::Growing => (self.kv(tokens, 0.0) * chats, state),
             Allocator::Slots => (self.kv(ctx, chunk) * chats, state),
             Allocator::Pooled if self.setup.has_fixed_pools() && state.0 > 0.0 => {
-                let both = (self.paged(load, 0.0) / (1.0 - STATE_POOL)).max(state / STATE_POOL);
+                let both = (self.paged(held, 0.0) / (1.0 - STATE_POOL)).max(state / STATE_POOL);
                 (both * (1.0 - STATE_POOL), both * STATE_POOL)
             }
             // vLLM reads one chunk while it schedules the next.
-            Allocator::Profiled => (self.paged(load, 2.0 * chunk), state),
-            Allocator::Pooled | Allocator::MostOfFree => (self.paged(load, 0.0), state),
+            Allocator::Profiled => (self.paged(held, 2.0 * chunk), state),
+            Allocator::Pooled | Allocator::MostOfFree => (self.paged(held, 0.0), state),
         }
     }
 
     /// The tokens that a server's cache holds, as whole chats of the length that it allows.
     pub fn kv_capacity(&self, memory: &Memory) -> Option<f64> {
-        let length = self.load().ctx.max(1.0);
+        let length = self.held().ctx.max(1.0);
         let a_chat = match self.spec.allocator {
             Allocator::Profiled => self.kv(length, self.setup.chunk()) + self.state(),
             Allocator::Pooled if self.setup.has_fixed_pools() && self.state().0 > 0.0 => {
@@ -60,14 +60,14 @@ impl Planner<'_> {
 
     /// A server's chats take only the pages that they fill. One at a time is read with `in_flight`
     /// more rows in each window, and it does not start unless one of the longest fits so.
-    fn paged(&self, load: Load, in_flight: f64) -> Bytes {
+    fn paged(&self, held: Held, in_flight: f64) -> Bytes {
         // The pages of a shared prefix are kept once in each group.
-        let shared = (self.setup.work.context * self.setup.work.shared).min(load.tokens);
-        let whole = self.machine.layout.groups.min(load.chats);
-        let others = self.kv(load.tokens, 0.0) * (whole - 1.0)
-            + self.kv(load.tokens - shared, 0.0) * (load.chats - whole);
-        (others + self.kv(load.tokens, in_flight))
-            .max(self.kv(load.ctx, in_flight) * self.machine.layout.groups)
+        let shared = (self.setup.work.context * self.setup.work.shared).min(held.tokens);
+        let whole = self.machine.layout.groups.min(held.chats);
+        let others = self.kv(held.tokens, 0.0) * (whole - 1.0)
+            + self.kv(held.tokens - shared, 0.0) * (held.chats - whole);
+        (others + self.kv(held.tokens, in_flight))
+            .max(self.kv(held.ctx, in_flight) * self.machine.layout.groups)
     }
 
     /// One chat's cache, and its draft's, with `in_flight` more rows in each window.

@@ -14,7 +14,7 @@ use super::working::{Params, Share, Topic, Working};
 use crate::catalog::{Class, Engine};
 use crate::setup::{Card, Model, Setup};
 use crate::units::{Bytes, GIB};
-use planner::{Load, Planner};
+use planner::{Held, Planner};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Memory {
@@ -62,13 +62,13 @@ impl Memory {
     /// With this many chats in flight.
     pub(super) fn holding(setup: &Setup, chats: f64) -> Option<Self> {
         let planner = Planner::new(setup, Overheads::bundled())?;
-        Some(planner.memory(Load { chats, ..planner.load() }))
+        Some(planner.memory(Held { chats, ..planner.held() }))
     }
 
     /// With other overheads than the bundled ones, as the fitter tries them.
     pub fn with(setup: &Setup, overheads: &Overheads) -> Option<Self> {
         let planner = Planner::new(setup, overheads)?;
-        Some(planner.memory(planner.load()))
+        Some(planner.memory(planner.held()))
     }
 
     pub fn allocated(&self) -> Bytes {
@@ -152,7 +152,7 @@ impl Footprint {
 
     pub fn with(setup: &Setup, overheads: &Overheads) -> Option<Self> {
         let planner = Planner::new(setup, overheads)?;
-        let memory = planner.memory(planner.load());
+        let memory = planner.memory(planner.held());
         let is_server = setup.software.engine() == Engine::Server;
         let is_on_gpu =
             |pool: &&Pool| pool.card.class != Class::Cpu || planner.machine.is_unified();

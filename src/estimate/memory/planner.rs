@@ -18,7 +18,7 @@ pub(super) struct Planner<'a> {
 
 /// What there must be room for.
 #[derive(Clone, Copy)]
-pub(super) struct Load {
+pub(super) struct Held {
     /// The length that each chat reaches.
     pub tokens: f64,
     /// The length that the runtime is told to allow.
@@ -34,17 +34,17 @@ impl<'a> Planner<'a> {
     }
 
     /// The setup's own.
-    pub fn load(&self) -> Load {
+    pub fn held(&self) -> Held {
         let (work, ctx) = (&self.setup.work, self.setup.software.ctx);
         // In a stream of requests the chats are of every age, and a server pages them.
         let is_paged = work.can_queue() && self.spec.engine == Engine::Server;
         let tokens = if is_paged { work.start().midpoint(work.end()) } else { work.end() };
-        Load { tokens, ctx: ctx.unwrap_or(work.end()), chats: self.setup.running() }
+        Held { tokens, ctx: ctx.unwrap_or(work.end()), chats: self.setup.running() }
     }
 
-    pub fn memory(&self, load: Load) -> Memory {
-        let chunk = self.setup.chunk_for(load.tokens, load.chats);
-        let (kv, state) = self.caches(load, chunk);
+    pub fn memory(&self, held: Held) -> Memory {
+        let chunk = self.setup.chunk_for(held.tokens, held.chats);
+        let (kv, state) = self.caches(held, chunk);
         let (tables, unread) = self.tables();
         let (groups, tables) = (self.groups(), tables * self.groups());
         let guests = self.draft_weights() + self.vision_towers();
@@ -68,7 +68,7 @@ impl<'a> Planner<'a> {
         for holding in &self.placement.devices {
             let (mut pool, share) = (pool(holding), placement::share(self.machine, holding.card));
             pool.weights += (guests + if has_ram { Bytes(0.0) } else { tables }) * share;
-            pool.buffers = self.buffers(holding.card, load, chunk, pool.kv);
+            pool.buffers = self.buffers(holding.card, held, chunk, pool.kv);
             pools.push(pool);
         }
         if self.machine.is_mixed()
@@ -88,7 +88,7 @@ impl<'a> Planner<'a> {
             ram.offered = left_to_the_cpu(&pools[0]);
             pools.push(ram);
         }
-        Memory { pools, has_slots: self.spec.slots.is_none_or(|slots| load.chats <= slots) }
+        Memory { pools, has_slots: self.spec.slots.is_none_or(|slots| held.chats <= slots) }
     }
 
     /// The copies of all but the experts.

@@ -1,6 +1,6 @@
 //! The most that fits.
 
-use super::planner::{Load, Planner};
+use super::planner::{Held, Planner};
 use super::{Memory, Overheads};
 use crate::setup::Setup;
 use crate::units::Bytes;
@@ -21,27 +21,27 @@ impl Room {
     /// `None` where the memory is unknown.
     pub fn new(setup: &Setup) -> Option<Self> {
         let planner = known_planner(setup)?;
-        let fits = |chats| planner.memory(Load { chats, ..planner.load() }).fits() == Some(true);
+        let fits = |chats| planner.memory(Held { chats, ..planner.held() }).fits() == Some(true);
         let chats = if setup.is_serial() {
             largest(1.0, fits) * LONGEST_QUEUE
         } else {
             (largest(ENDLESS, fits) * setup.replicas()).min(ENDLESS)
         };
-        let context = longest(&planner, &|memory| memory.fits() == Some(true));
+        let context = longest(&planner, &has_bytes);
         let bounded = |most: f64| (most < ENDLESS).then_some(most);
         Some(Self { context: bounded(context), chats: bounded(chats) })
     }
 
     /// `context` alone, without the search for `chats`.
     pub(crate) fn longest_chat(setup: &Setup) -> Option<f64> {
-        let context = longest(&known_planner(setup)?, &|memory| memory.fits() == Some(true));
+        let context = longest(&known_planner(setup)?, &has_bytes);
         (context < ENDLESS).then_some(context)
     }
 
     /// The chats that one replica has room for, up to `most`. Unknown memory is no limit.
     pub(crate) fn chats_up_to(setup: &Setup, most: f64) -> f64 {
         let Some(planner) = known_planner(setup) else { return most };
-        largest(most, |chats| planner.memory(Load { chats, ..planner.load() }).fits() == Some(true))
+        largest(most, |chats| planner.memory(Held { chats, ..planner.held() }).fits() == Some(true))
     }
 
     /// The longest chat that leaves this much free on each device, and is not tight.
@@ -53,6 +53,11 @@ impl Room {
     }
 }
 
+/// A lack of slots limits the chats, and not their length.
+fn has_bytes(memory: &Memory) -> bool {
+    memory.pools.iter().all(|pool| pool.fits() == Some(true))
+}
+
 fn known_planner(setup: &Setup) -> Option<Planner<'_>> {
     setup.machine.as_ref()?.memory()?;
     Planner::new(setup, Overheads::bundled())
@@ -61,8 +66,8 @@ fn known_planner(setup: &Setup) -> Option<Planner<'_>> {
 /// Whatever `ctx` says, since this is the most that it could say.
 fn longest(planner: &Planner, holds: &dyn Fn(&Memory) -> bool) -> f64 {
     let limit = planner.model.shape.max_context.unwrap_or(ENDLESS);
-    let chats = planner.load().chats;
-    largest(limit, |tokens| holds(&planner.memory(Load { tokens, ctx: tokens, chats })))
+    let chats = planner.held().chats;
+    largest(limit, |tokens| holds(&planner.memory(Held { tokens, ctx: tokens, chats })))
 }
 
 /// The largest whole number up to `limit` that `holds`, or 0.

@@ -65,7 +65,7 @@ impl Stage<'_> {
 
     /// llama.cpp turns a quantised cache back into floats on every pass.
     fn unpacking(&self, cache: Bytes, working: &mut impl Working) -> Seconds {
-        let bits = self.model.kv_quant.1;
+        let bits = self.model.kv_bits();
         if bits >= 16.0 || self.software.engine() != Engine::Gguf {
             return Seconds(0.0);
         }

@@ -33,8 +33,9 @@ pub fn take_with_units(words: &mut Words) -> Vec<Speed> {
     let mut speeds = Vec::new();
     for (place, groups) in words.take(rates) {
         // In "pp512 - 2400 t/s" or "rtx 3090 - 42 t/s", the first number belongs to a name.
+        let is_apart = [" - ", " – "].iter().any(|dash| original[place.clone()].contains(dash));
         let ends = match ends(&groups[1], &groups[2]) {
-            Ok([first, second]) if first > second || second > first * 4.0 => {
+            Ok([first, second]) if is_no_range(first, second, is_apart) => {
                 let kept = original[place.clone()].find(&groups[1]).unwrap_or(0) + groups[1].len();
                 let kept = place.start..place.start + kept;
                 words.0.replace_range(kept.clone(), &original[kept.clone()]);
@@ -42,7 +43,7 @@ pub fn take_with_units(words: &mut Words) -> Vec<Speed> {
                 continue;
             }
             _ if !groups[0].is_empty() && place.start == 0 => ends(&format!("-{}", groups[1]), ""),
-            ends => ends,
+            ends => ends.map(|[a, b]| [a.min(b), a.max(b)]),
         };
         // "1200 prompt tokens/s" names its phase inside its unit.
         if let Some(at) =
@@ -61,6 +62,12 @@ pub fn take_with_units(words: &mut Words) -> Vec<Speed> {
         speeds.push(Speed { place, ends });
     }
     speeds
+}
+
+/// A dash that stands apart is more often punctuation, so it takes less to rule a range out.
+fn is_no_range(first: f64, second: f64, is_apart: bool) -> bool {
+    let (least, most) = if is_apart { (1.0, 4.0) } else { (0.5, 10.0) };
+    second < first * least || second > first * most
 }
 
 /// Adds those that only a label or their place marks as speeds: "pp512 2400", "41.6 on my 3090".

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::keys::bad_value;
 use crate::catalog::{Catalog, Quant};
 use crate::import::Result;
+use crate::import::refusal::bad_value;
 
 #[derive(Clone, Copy)]
 pub struct Format {

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::spellings;
-use crate::import::text::excerpt;
+use crate::import::refusal::bad_value;
 use crate::import::{MAX_LAYERS, Refusal, Result};
 
 /// Where multimodal models keep their text model's settings.
@@ -169,10 +169,6 @@ pub fn whole(key: &str, value: &Value) -> Result<f64> {
     number
         .filter(|number| number.fract() == 0.0 && (0.0..=MAX_COUNT).contains(number))
         .ok_or_else(|| bad_value(key, "a whole number from 0 to ten billion", value))
-}
-
-pub fn bad_value(key: &str, wanted: &'static str, found: &Value) -> Refusal {
-    Refusal::BadValue { key: key.into(), wanted, found: excerpt(&found.to_string()) }
 }
 
 fn find<'a>(object: &'a Value, path: &str) -> Option<&'a Value> {

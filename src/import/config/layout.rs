@@ -2,8 +2,9 @@
 
 use serde_json::Value;
 
-use super::keys::{Keys, bad_value};
+use super::keys::Keys;
 use super::tally::Layer;
+use crate::import::refusal::bad_value;
 use crate::import::text::excerpt;
 use crate::import::{MAX_LAYERS, Refusal, Result};
 

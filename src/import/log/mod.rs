@@ -30,7 +30,11 @@ const MAX_RUNS: usize = 500;
 
 /// Finds every timed run in a log. The runs of one format keep their order.
 pub fn read(bytes: &[u8]) -> Result<Vec<Run>> {
-    let text = clean::clean(&text::decode(bytes, "a timing log", MAX_BYTES)?);
+    in_text(&text::decode(bytes, "a timing log", MAX_BYTES)?)
+}
+
+pub(super) fn in_text(text: &str) -> Result<Vec<Run>> {
+    let text = clean::clean(text);
     let objects = objects::scan(&text);
     let mut runs = find_runs(&text, &objects.records);
     runs.retain(|run| run.prefill_tok_s.is_some() || run.decode_tok_s.is_some());
