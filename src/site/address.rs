@@ -28,6 +28,11 @@ pub fn query() -> String {
     location().search().unwrap_or_default().trim_start_matches('?').into()
 }
 
+/// The query as a link, whose texts an encoder wrote and nobody typed.
+pub fn own_link() -> String {
+    format!("?{}", query())
+}
+
 /// The page's address without a query.
 pub fn site() -> String {
     location().href().unwrap_or_default().split(['?', '#']).next().unwrap_or_default().into()

@@ -155,12 +155,14 @@ on_demand! {
         costs = answer::costs,
         all_costs = answer::all_costs,
         player = answer::player,
+        slowest = answer::slowest,
         guide = views::guide,
         method = views::method,
     }
     sources after_the_app {
         sources = form::sources,
         command = answer::command,
+        fixes = answer::fixes,
     }
     finder after_the_app {
         models = views::models,

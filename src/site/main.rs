@@ -1,7 +1,7 @@
 //! The page. It holds one scenario, and lays out the engine's answer to it.
 //!
-//! It loads in two stages. The first has the engine and paints the headline, with nothing of Leptos
-//! but its helpers for the browser. The second is the app or an embed, which takes the page over.
+//! The first stage has the engine and paints the headline, with nothing of Leptos but its helpers
+//! for the browser. Then the app or an embed takes the page over. `lazy` lists the stages.
 
 mod address;
 mod answer;
@@ -42,7 +42,7 @@ fn main() {
     }));
     let start = || {
         spawn_local(async {
-            let is_embed = Reading::is_embed(&format!("?{}", address::query()));
+            let is_embed = Reading::is_embed(&address::own_link());
             let loaded = if is_embed { lazy::embed().await } else { lazy::app().await };
             if loaded.is_err() {
                 browser::fail("Part of it failed to load.");

@@ -1,4 +1,4 @@
-//! Plain elements, for what must be painted before Leptos has loaded. Text is always a text node.
+//! Plain elements, which need no Leptos and cost few bytes. Text is always a text node.
 
 use leptos::prelude::document;
 use wasm_bindgen::{JsCast, JsValue};

@@ -19,6 +19,9 @@ pub struct Names {
     pub choices: Choices,
 }
 
+pub const NOT_LOADED: &str =
+    "The list of names could not be loaded. Check the connection, and try again.";
+
 static LOADED: LazyLock<ArcRwSignal<Option<Names>>> = LazyLock::new(ArcRwSignal::default);
 
 impl Names {
@@ -48,10 +51,7 @@ pub fn with(act: impl FnOnce(Names) + 'static) {
         spawn_local(async {
             match load().await {
                 Some(names) => act(names),
-                None => app().tell(
-                    "The list of names could not be loaded. Check the connection, and try again."
-                        .into(),
-                ),
+                None => app().tell(NOT_LOADED.into()),
             }
         });
     }

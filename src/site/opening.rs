@@ -26,7 +26,7 @@ pub fn link(own: &Reading) -> Result<String, String> {
 /// Paints the headline where the app will have it. `None` where that takes the app: for a name to
 /// look up, for something to say about the link, and for any other view.
 pub fn paint() -> Option<()> {
-    let own = Reading::by_ids(&format!("?{}", address::query()))?;
+    let own = Reading::by_ids(&address::own_link())?;
     let reading = Reading::by_ids(&link(&own).ok()?)?;
     let first = &reading.scenario.first;
     if !reading.problems.is_empty()

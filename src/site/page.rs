@@ -3,9 +3,9 @@
 use leptos::ev::{self, MouseEvent};
 use leptos::html;
 use leptos::prelude::*;
-use tokenpace::scenario::{Changes, Choice, Key, View};
+use tokenpace::scenario::{Choice, View};
 
-use crate::state::app;
+use crate::state::{app, to_view};
 use crate::widgets::{
     IntoPart, Part, button, copy_button, effect, group, link, live, nothing, paragraphs, several,
     showing, span, status, when,
@@ -118,16 +118,13 @@ pub fn links_to(views: &'static [View]) -> Part {
 
 fn link_to(view: View, current: View) -> Part {
     let app = app();
-    let changes = move || {
-        Changes::default().and_maybe(Key::View, (view != View::Calculator).then(|| view.into()))
-    };
     let href =
-        move || Some(format!("?{}", app.settled().scenario().changed(0, &changes()).query()));
+        move || Some(format!("?{}", app.settled().scenario().changed(0, &to_view(view)).query()));
     let open = move |event: MouseEvent| {
         // With a modifier key, the browser opens the link in another tab.
         if !(event.ctrl_key() || event.meta_key() || event.shift_key()) {
             event.prevent_default();
-            app.choose(&changes());
+            app.switch_to(view);
             window().scroll_to_with_x_and_y(0.0, 0.0);
         }
     };

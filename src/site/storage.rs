@@ -1,6 +1,5 @@
 //! Setups that are kept in the browser. Nothing that cannot be read is ever overwritten.
 
-use gloo_storage::{LocalStorage, Storage};
 use leptos::prelude::window;
 use tokenpace::scenario::Scenario;
 use tokenpace::stored::{LAST, MACHINE, Record, SAVED, Saved, check_name};
@@ -39,7 +38,9 @@ pub fn forget_machine() {
 pub fn saved() -> Result<Vec<Saved>, String> {
     let storage = reachable()?;
     let mut saved: Vec<Saved> = Vec::new();
-    for key in (0..LocalStorage::length()).filter_map(|index| storage.key(index).ok()?) {
+    for key in
+        (0..storage.length().unwrap_or_default()).filter_map(|index| storage.key(index).ok()?)
+    {
         if let (Some(name), Ok(Some(text))) = (key.strip_prefix(SAVED), storage.get_item(&key)) {
             saved.insert(
                 saved.partition_point(|(other, _)| other.as_str() < name),
@@ -57,7 +58,8 @@ pub fn save(name: &str, query: String) -> Result<(), String> {
 
 /// Whether there was room. The name must be free.
 pub fn put(name: &str, query: String) -> bool {
-    LocalStorage::set(format!("{SAVED}{name}"), Record::new(query)).is_ok()
+    let text = Record::new(query).text();
+    reachable().is_ok_and(|storage| storage.set_item(&format!("{SAVED}{name}"), &text).is_ok())
 }
 
 /// The old name goes only once the new one is stored.
@@ -100,12 +102,11 @@ fn keep(key: &str, query: String) {
 }
 
 fn remove_key(key: &str) {
-    if reachable().is_ok() {
-        LocalStorage::delete(key);
+    if let Ok(storage) = reachable() {
+        let _ = storage.remove_item(key);
     }
 }
 
-/// gloo-storage throws where storage is blocked, so this is asked first.
 fn reachable() -> Result<web_sys::Storage, String> {
     window().local_storage().ok().flatten().ok_or_else(|| BLOCKED.into())
 }

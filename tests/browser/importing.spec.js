@@ -105,6 +105,12 @@ test("each refusal of the Hub has its own message, and a fetch can be cancelled"
   await aborted;
   await expect(page.locator("#inputs p.bad")).toBeEmpty();
   await expect(figure(page, "decode_tok_s")).toHaveText(before);
+
+  await importText(page, "<https://huggingface.co/acme/slow>");
+  await expect(page.locator("#inputs")).toContainText("Fetching config.json");
+  const left = page.waitForEvent("requestfailed");
+  await page.getByRole("link", { name: "Guide" }).first().click();
+  await left;
 });
 
 test("Enter fetches from the Hub, also in a sandboxed frame", async ({ page, site, article }) => {

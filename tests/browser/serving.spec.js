@@ -103,3 +103,27 @@ test("a strictly sandboxed frame plans, and shows a plan's commands", async ({ p
   await frame.getByRole("button", { name: "Commands" }).first().click();
   await expect(frame.getByRole("dialog")).toContainText("vllm bench serve");
 });
+
+test("a plan's 99th percentiles stand in the calculator too", async ({ page, site }) => {
+  await site.open(OPERATOR);
+  const [pace] = (await page.locator(".because").textContent()).match(/99% of requests.*? ms\./);
+  await page.locator(".pick .row-choice").first().click();
+  await expect(page.locator("#answer")).toContainText(pace);
+});
+
+test("a typed load stays on Serve, and waits there", async ({ page, site }) => {
+  const go = (name) => page.getByRole("navigation").getByRole("link", { name }).click();
+  await site.open("batch=2");
+  await go("Serve");
+  await press(page, "Requests at random");
+  await field(page, "rate").fill("8");
+  await press(page, "Users at once");
+  await expect(page.getByRole("textbox", { name: "Users" })).toHaveValue("2");
+  await press(page, "Requests at random");
+  await expect(field(page, "rate")).toHaveValue("8");
+  await go("Calculator");
+  await expect(field(page, "batch")).toHaveValue("2");
+  await expect(page).not.toHaveURL(/rate=/);
+  await go("Serve");
+  await expect(field(page, "rate")).toHaveValue("8");
+});

@@ -146,6 +146,27 @@ test("a removal can be undone, even of what cannot be read", async ({ page, site
   expect(await stored(page)).toEqual({ "tokenpace.saved.old": '{"version":9}' });
 });
 
+test("each of several removals can be undone", async ({ page, site }) => {
+  const both = { "tokenpace.saved.a": '{"version":1,"query":"prompt=1"}', "tokenpace.saved.b": '{"version":1,"query":"prompt=2"}' };
+  await site.open("prompt=1");
+  await page.evaluate((all) => Object.entries(all).forEach((entry) => localStorage.setItem(...entry)), both);
+  await press(page, "Share");
+  await press(page, "Saved");
+  for (const name of ["Remove", "Remove", "Undo the removal", "Undo the removal"]) await page.getByRole("button", { name, exact: true }).first().click();
+  expect(await stored(page)).toEqual(both);
+});
+
+test("looking around somebody's link leaves the visitor's last setup alone", async ({ page, site }) => {
+  await site.open("prompt=1");
+  await field(page, "prompt").fill("77");
+  const own = await stored(page);
+  expect(own["tokenpace.last"]).toContain("prompt=77");
+  await site.open("prompt=999");
+  await press(page, "by batch");
+  await expect(page).toHaveURL(/by=batch/);
+  expect(await stored(page)).toEqual(own);
+});
+
 test("saved setups travel in a file, which is chosen or dropped", async ({ page, site }) => {
   const choose = (name, text) => page.locator("#saved-file").setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(text) });
   await site.open("prompt=111");

@@ -71,3 +71,8 @@ pub fn command() -> Part {
         ),
     ])
 }
+
+/// The 99th percentiles of a stream of requests.
+pub fn slowest() -> Part {
+    live(|| paragraph("slowest", &app().with(SetupAnswer::slowest).unwrap_or_default()))
+}

@@ -3,6 +3,7 @@
 mod bandwidths;
 mod details;
 mod extras;
+mod fixes;
 mod memory;
 mod play;
 mod remarks;
@@ -21,7 +22,8 @@ use crate::widgets::{
 use crate::{browser, headline};
 pub use bandwidths::bandwidths;
 pub use details::details;
-pub use extras::{all_costs, command, costs, turns};
+pub use extras::{all_costs, command, costs, slowest, turns};
+pub use fixes::fixes;
 pub use memory::memory;
 pub use play::player;
 pub use remarks::obstacles;
@@ -45,19 +47,15 @@ pub fn answer_alone() -> Part {
 
 fn with(remarks: Part) -> Part {
     let app = app();
-    let parts = vec![
-        painted(move || headline::of(&app.now())),
-        live(move || app.bad_field().map_or_else(nothing, stale_note)),
-        remarks,
-        spoken(),
-    ];
+    let parts = vec![painted(move || headline::of(&app.now())), stale_note(), remarks, spoken()];
     let class = move || if app.bad_field().is_some() { "answer stale" } else { "answer" };
     view! { <section id="answer" class=class>{several(parts)}</section> }.into_part()
 }
 
-fn stale_note(label: &str) -> Part {
-    let note = format!("This is the last good answer. See the message under “{label}”.");
-    paragraph("stale-note", &note)
+/// Points to the field with the bad value, while there is one.
+pub fn stale_note() -> Part {
+    let note = |label| format!("This is the last good answer. See the message under “{label}”.");
+    live(move || app().bad_field().map_or_else(nothing, |it| paragraph("stale-note", &note(it))))
 }
 
 /// The answer in one line, which stays in view once the verdict has scrolled away.

@@ -103,7 +103,7 @@ fn feel() -> String {
 
 fn screens(app: App, elapsed: Seconds) -> Part {
     let now = app.now();
-    let names = now.comparison().map(|all| all.names().to_vec()).unwrap_or_default();
+    let names = now.rivals();
     let screen = |(place, it): (usize, &SetupAnswer)| {
         let moment = it.moment(elapsed);
         group(

@@ -1,18 +1,24 @@
 //! What stands right under the figures: the ways out, the assumptions that decide, and the warnings.
 
 use leptos::prelude::*;
-use tokenpace::advise::compare::LETTERS;
-use tokenpace::advise::fixes::Fix;
 use tokenpace::answer::{OtherWay, SetupAnswer, Warning};
-use tokenpace::scenario::{Changes, Key, View};
+use tokenpace::setup::Arrivals;
 
 use super::play;
-use crate::form;
 use crate::state::app;
 use crate::widgets::{Part, button, group, nothing, paragraphs, several, showing, span, when};
+use crate::{form, lazy};
 
 pub fn remarks() -> Part {
-    several(vec![fixes(), deciding_inputs(), beside_play(other_way())])
+    let is_stream =
+        || !app().is_comparing() && app().with(|it| it.setup().work.arrivals == Arrivals::Steady);
+    let is_stopped = || app().later(|it| it.as_asked().obstacle.is_some());
+    several(vec![
+        when(is_stream, lazy::slowest),
+        when(is_stopped, lazy::fixes),
+        deciding_inputs(),
+        beside_play(other_way()),
+    ])
 }
 
 pub fn without_offers() -> Part {
@@ -22,7 +28,7 @@ pub fn without_offers() -> Part {
 fn beside_play(other: Part) -> Part {
     several(vec![
         group("beside", vec![play::start(), other]),
-        when(|| app().is_playing.get(), crate::lazy::player),
+        when(|| app().is_playing.get(), lazy::player),
         warnings(),
     ])
 }
@@ -31,41 +37,6 @@ fn beside_play(other: Part) -> Part {
 pub fn obstacles() -> Part {
     let said = || app().now().obstacles();
     several(vec![showing(said, |said: &Vec<String>| paragraphs("warning", said)), warnings()])
-}
-
-/// Buttons that would let the selected setup do its job, or do it without spilling.
-fn fixes() -> Part {
-    let offer = |fix: &Fix| {
-        let changes = fix.changes.clone();
-        button("", &format!("{} → {}", fix.label, fix.outcome), move || app().choose(&changes))
-    };
-    showing(needed_fixes, move |needed| match needed {
-        None => nothing(),
-        Some((_, fixes)) if fixes.is_empty() && app().is_embedded => nothing(),
-        Some((_, fixes)) if fixes.is_empty() => {
-            let search = || app().choose(&Changes::of(Key::View, View::Find));
-            group("buttons fixes", vec![button("", "Find hardware that runs it", search)])
-        }
-        Some((lead, fixes)) => group(
-            "buttons fixes",
-            [span("muted", lead)].into_iter().chain(fixes.iter().map(offer)).collect(),
-        ),
-    })
-}
-
-/// The words that lead to the fixes, and the fixes. They are tried once typing pauses.
-fn needed_fixes() -> Option<(String, Vec<Fix>)> {
-    let settled = app().settled();
-    let place = app().place_in(&settled);
-    let setup = &settled.setups()[place];
-    setup.as_asked().obstacle?;
-    let lead =
-        if setup.obstacle().is_some() { "It would work with" } else { "Other ways to run it" };
-    let lead = match settled.setups() {
-        [_] => lead.to_owned(),
-        _ => format!("{}: {lead}", LETTERS[place]),
-    };
-    Some((lead, setup.fixes()))
 }
 
 fn deciding_inputs() -> Part {

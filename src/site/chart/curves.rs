@@ -32,7 +32,7 @@ pub fn chart() -> Part {
         },
     );
     let who = live(move || {
-        let names = app.settled().comparison().map(|all| all.names().to_vec()).unwrap_or_default();
+        let names = app.settled().rivals();
         let lettered = names.iter().zip(LETTERS).map(|(name, letter)| format!("{letter}: {name}"));
         paragraph("lead", &lettered.collect::<Vec<_>>().join(" · "))
     });

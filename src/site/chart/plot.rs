@@ -95,9 +95,19 @@ impl Plot {
 
     /// A dashed vertical line, labelled in one of the rows at the foot of the plot.
     pub fn limit(&self, x: f64, label: &str, row: usize) {
+        self.limit_beside(x, label, row, true);
+    }
+
+    /// The same, with the label on either side.
+    pub fn limit_beside(&self, x: f64, label: &str, row: usize, prefers_left: bool) {
         let (x, bottom) = (self.place((x, 1.0)).0, self.height - BOTTOM);
         self.rule((x, TOP), (x, bottom), Ink::Faint, 1);
-        self.text_beside(label, (x, bottom - 10.0 - row as f64 * LINE_HEIGHT), true, Ink::Muted);
+        self.text_beside(
+            label,
+            (x, bottom - 10.0 - row as f64 * LINE_HEIGHT),
+            prefers_left,
+            Ink::Muted,
+        );
     }
 
     /// A dashed horizontal line, such as a target, labelled above its left end.
@@ -172,7 +182,7 @@ impl Plot {
         // A rim of paper keeps it legible where a line runs through.
         let rim = self.svg.text(text, (x, y), FONT_SIZE, anchor, Ink::Paper);
         let rim = with(rim, "stroke", Ink::Paper.colour());
-        with(with(rim, "stroke-width", "3"), "stroke-linejoin", "round");
+        with(with(rim, "stroke-width", "5"), "stroke-linejoin", "round");
         self.text(text, (x, y), anchor, ink);
     }
 
@@ -196,10 +206,14 @@ fn width_of(text: &str) -> f64 {
     text.chars().count() as f64 * FONT_SIZE * 0.58 + 8.0
 }
 
-/// Powers of `base` within the span, about `most` at most. A narrow decimal span gets threes as well.
+/// Powers of `base` within the span, about `most` at most. A narrow decimal span gets more.
 fn ticks((low, high): (f64, f64), base: f64, most: f64) -> Vec<f64> {
     let powers = (high / low).log(base);
-    let multiples: &[f64] = if base == 10.0 && powers * 2.0 <= most { &[1.0, 3.0] } else { &[1.0] };
+    let multiples: &[f64] = match most / powers {
+        3.0.. if base == 10.0 => &[1.0, 2.0, 5.0],
+        2.0.. if base == 10.0 => &[1.0, 3.0],
+        _ => &[1.0],
+    };
     let exponents = (low.log(base).floor() as i32..=high.log(base).ceil() as i32)
         .step_by((powers / most.max(1.0)).ceil().max(1.0) as usize);
     let values = exponents

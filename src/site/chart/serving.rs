@@ -78,7 +78,7 @@ impl Plotted for LoadChart {
             plot.band(&xs, &band(trace), trace.hue.into());
         }
         if let Some(knee) = self.knee {
-            plot.limit(xs[knee], "knee", 0);
+            plot.limit_beside(xs[knee], "knee", 0, knee < self.own);
         }
         plot.upright(xs[place], if place == self.own { "yours" } else { "" });
         levels(self).for_each(|(y, label)| plot.level(*y, label));

@@ -14,7 +14,7 @@ pub fn meters(explorable: &Explorable) -> Part {
     let meters = Meters::of(explorable);
     let paint = move || {
         let now = app().now();
-        let names = now.comparison().map(|all| all.names().to_vec()).unwrap_or_default();
+        let names = now.rivals();
         let class = if app().bad_field().is_some() { "meters stale" } else { "meters" };
         div(class, meters.read(&now).iter().map(|it| meter(it, &names)).collect())
     };

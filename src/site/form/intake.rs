@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
-use web_sys::{File, HtmlInputElement};
+use web_sys::File;
 
-use crate::browser::files_of;
-use crate::widgets::{IntoPart, Part, descriptions, labelled, nothing, several, span};
+use crate::widgets::{IntoPart, Part, descriptions, file_button, labelled, nothing, several, span};
 
 pub struct Intake {
     pub id: &'static str,
@@ -39,15 +38,6 @@ impl Intake {
                 submit();
             }
         };
-        let choose = move |event: Event| {
-            let input: HtmlInputElement = event_target(&event);
-            let files = files_of(input.files());
-            // Emptied, it fires again when the same file is chosen twice.
-            input.set_value("");
-            if !files.is_empty() {
-                take_files(files);
-            }
-        };
         let area = view! {
             <textarea id=id rows="3" spellcheck="false" placeholder=self.placeholder aria-describedby=descriptions(id)
                 prop:value=move || text.get() on:input=input on:keydown=press></textarea>
@@ -57,7 +47,7 @@ impl Intake {
                 {labelled(id, self.label, area.into_part(), [nothing(), hint])}
                 <div class="buttons">
                     {several(self.buttons)}
-                    <label class="button">"Choose a file" <input type="file" class="unseen" id=format!("{id}-file") multiple on:change=choose /></label>
+                    {file_button(&format!("{id}-file"), "Choose a file", true, take_files)}
                 </div>
             </div>
         }

@@ -38,8 +38,9 @@ pub fn own_model() -> Part {
         fetching: StoredValue::new_local(None),
     };
     let text = RwSignal::new(String::new());
+    on_cleanup(move || _ = panel.stop_fetching());
     let report = move |message| {
-        if !panel.progress.read().is_empty() {
+        if panel.progress.try_read().is_some_and(|it| !it.is_empty()) {
             panel.progress.set(message);
         }
     };

@@ -29,7 +29,7 @@ pub async fn model_from_text(
 }
 
 pub fn is_pasted_file(text: &str) -> bool {
-    text.contains(['{', '<']) || text.trim().contains('\n')
+    text.contains('{') || text.trim().contains('\n')
 }
 
 /// What is said once a model has been imported.

@@ -7,14 +7,14 @@ use leptos::prelude::*;
 use tokenpace::stored::{self, Saved};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::HtmlInputElement;
+use web_sys::{File, HtmlInputElement};
 
 use super::DIALOG;
 use super::naming::name_of;
 use crate::state::App;
 use crate::widgets::{
-    IntoPart, Part, button, effect, group, heading, live, nothing, paragraph, paragraphs, several,
-    showing, span, status, text_box, when,
+    IntoPart, Part, button, effect, file_button, group, heading, live, nothing, paragraph,
+    paragraphs, several, showing, span, status, text_box, when,
 };
 use crate::{browser, lazy, storage};
 
@@ -27,8 +27,8 @@ struct Shelf {
     saved: RwSignal<Result<Vec<Saved>, String>>,
     /// The name of the setup that is being renamed.
     renaming: RwSignal<Option<String>>,
-    /// The name and the stored text of the setup that was last removed.
-    removed: RwSignal<Option<(String, String)>>,
+    /// The name and the stored text of each setup that was removed, the latest last.
+    removed: RwSignal<Vec<(String, String)>>,
     /// What became of the last export, import or removal.
     report: RwSignal<Vec<String>>,
 }
@@ -148,15 +148,15 @@ impl Shelf {
     }
 
     fn remove(self, name: &str) {
-        self.removed.set(storage::remove(name).map(|text| (name.into(), text)));
+        self.removed.write().extend(storage::remove(name).map(|text| (name.into(), text)));
         self.changed(vec![format!("Removed “{name}”.")]);
     }
 
     fn put_back(self) {
-        let Some((name, text)) = self.removed.get() else { return };
+        let Some((name, text)) = self.removed.get().pop() else { return };
         let refusal = storage::put_text(&name, &text).err();
         if refusal.is_none() {
-            self.removed.set(None);
+            self.removed.write().pop();
         }
         self.changed(refusal.into_iter().collect());
     }
@@ -164,7 +164,7 @@ impl Shelf {
     fn tools(self) -> Part {
         let has_any = move || self.saved.read().as_ref().is_ok_and(|saved| !saved.is_empty());
         let can_store = move || self.saved.read().is_ok();
-        let has_removed = move || self.removed.read().is_some();
+        let has_removed = move || !self.removed.read().is_empty();
         let is_last_unreadable = move || {
             self.saved.track();
             storage::last().is_err()
@@ -185,15 +185,11 @@ impl Shelf {
     }
 
     fn importer(self) -> Part {
-        let import = move |event: ev::Event| {
-            let input: HtmlInputElement = event_target(&event);
-            let Some(file) = browser::files_of(input.files()).pop() else { return };
-            // Emptied, it fires again when the same file is chosen twice.
-            input.set_value("");
+        let import = move |mut files: Vec<File>| {
+            let Some(file) = files.pop() else { return };
             spawn_local(async move { _ = self.report.try_set(lazy::import_saved(file).await) });
         };
-        view! { <label class="button">"Import a file" <input type="file" class="unseen" id="saved-file" on:change=import /></label> }
-            .into_part()
+        file_button("saved-file", "Import a file", false, Rc::new(import))
     }
 
     fn export(self) {

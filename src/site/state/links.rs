@@ -15,7 +15,7 @@ const MOST_MESSAGES: usize = 24;
 
 /// Reads what the page opens on. `None` where the names that this needs fail to load.
 pub async fn open() -> Option<()> {
-    let own = names::read(&own_link()).await?;
+    let own = names::read(&address::own_link()).await?;
     let (link, unreadable) = match opening::link(&own) {
         Ok(link) => (names::read(&link).await?, None),
         Err(message) => (own, Some(message)),
@@ -30,16 +30,12 @@ pub async fn open() -> Option<()> {
 pub(super) fn follow_history() {
     address::forget_pending();
     spawn_local(async {
-        let Some(link) = names::read(&own_link()).await else { return };
         let app = app();
+        let Some(link) = app.read(&address::own_link()).await else { return };
         app.report(&link);
         app.drafts.set(Vec::new());
         app.show(answer_to(&link), Duration::ZERO);
     });
-}
-
-fn own_link() -> String {
-    format!("?{}", address::query())
 }
 
 pub(super) fn answer_to(link: &Reading) -> Arc<Answer> {
@@ -52,9 +48,17 @@ pub(super) fn answer_to(link: &Reading) -> Arc<Answer> {
 impl State {
     /// Opens a saved link, listing whatever is wrong with it.
     pub async fn open_link(&self, link: String) {
-        let Some(link) = names::read(&link).await else { return };
+        let Some(link) = self.read(&link).await else { return };
         self.open(&link.scenario);
         self.report(&link);
+    }
+
+    async fn read(&self, link: &str) -> Option<Reading> {
+        let reading = names::read(link).await;
+        if reading.is_none() {
+            self.tell(names::NOT_LOADED.into());
+        }
+        reading
     }
 
     /// Takes what a doubtful name in the link was meant to be.

@@ -3,6 +3,7 @@
 mod drafts;
 mod links;
 mod undo;
+mod views;
 
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -18,6 +19,7 @@ use crate::address::{self, Entry};
 use crate::{browser, storage};
 use drafts::Draft;
 pub use links::open;
+pub use views::to_view;
 
 /// The details wait this long after a keystroke or a slider's step, so as never to hold up the next.
 const PAUSE_IN_TYPING: Duration = Duration::from_millis(120);
@@ -34,6 +36,8 @@ pub struct State {
     drafts: RwSignal<Vec<Draft>>,
     /// The scenarios that Undo goes back to, the latest last.
     earlier: RwSignal<Vec<Scenario>>,
+    /// On Serve, the load of the other views; elsewhere, that of Serve.
+    other_load: RwSignal<Option<Changes>>,
     /// The last link that was read, whose doubtful names are offered as choices.
     pub link: RwSignal<Option<Reading>>,
     pub messages: RwSignal<Vec<String>>,
@@ -66,6 +70,7 @@ impl State {
             selected: RwSignal::new(0),
             drafts: RwSignal::default(),
             earlier: RwSignal::default(),
+            other_load: RwSignal::default(),
             link: RwSignal::default(),
             messages: RwSignal::default(),
             to_import: RwSignal::default(),
@@ -233,7 +238,10 @@ impl State {
         // An embed keeps the writer's address, and adds nothing to its host's history.
         if !self.is_embedded {
             address::write(now.query(), entry);
-            storage::remember(now.scenario());
+            // Looking around somebody's link must not replace the visitor's own last setup.
+            if !differ_in_page_alone(now.scenario(), self.peek().scenario()) {
+                storage::remember(now.scenario());
+            }
         }
         self.show(now, if entry == Entry::New { Duration::ZERO } else { PAUSE_IN_TYPING });
         Ok(())
@@ -249,4 +257,8 @@ impl State {
             }
         });
     }
+}
+
+fn differ_in_page_alone(a: &Scenario, b: &Scenario) -> bool {
+    a.without_page_keys() == b.without_page_keys()
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use tokenpace::answer::Answer;
 use tokenpace::scenario::{Changes, Key};
 
-use super::State;
+use super::{State, differ_in_page_alone};
 use crate::address::Entry;
 
 const MOST_STEPS: usize = 100;
@@ -28,7 +28,7 @@ impl State {
     /// Keeps what there was before a change, unless that change was to the page alone.
     pub(super) fn remember_for_undo(&self, before: &Answer) {
         let mut before = before.scenario().clone();
-        if before.without_page_keys() == self.peek().scenario().without_page_keys() {
+        if differ_in_page_alone(&before, self.peek().scenario()) {
             return;
         }
         before.first = before.first.only(|key| !key.is_a_way_of_looking());

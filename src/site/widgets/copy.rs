@@ -36,7 +36,13 @@ pub fn copy_button(
 
 /// A line for a terminal, with a button that copies it.
 pub fn command(text: &str) -> Part {
-    let (shown, text) = (group("code", vec![span("", text)]), text.to_owned());
+    // Each word is a box of its own, or a line would break between a flag's hyphens.
+    let word = |word: &str| {
+        let (letters, gap) = word.split_at(word.trim_end().len());
+        several(vec![span("word", letters), span("", gap)])
+    };
+    let shown = group("code", text.split_inclusive(char::is_whitespace).map(word).collect());
+    let text = text.to_owned();
     group("command", vec![shown, copy_button("", "Copy", move || text.clone())])
 }
 

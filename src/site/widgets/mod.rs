@@ -7,6 +7,7 @@
 mod copy;
 mod derived;
 mod dialog;
+mod files;
 mod part;
 mod table;
 
@@ -19,6 +20,7 @@ use leptos::{ev, html};
 pub use copy::{command, copy_button, selected_text};
 pub use derived::Derived;
 pub use dialog::Dialog;
+pub use files::file_button;
 pub use part::{IntoPart, Part};
 pub use table::{Action, barred_table, list, table};
 

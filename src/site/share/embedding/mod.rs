@@ -11,7 +11,7 @@ use leptos::html::Iframe;
 use leptos::prelude::*;
 use tokenpace::answer::embed;
 use tokenpace::scenario::kind::Kind;
-use tokenpace::scenario::{Changes, Embed, Key, Scenario};
+use tokenpace::scenario::{Changes, Embed, Key, Scenario, View};
 
 use crate::state::app;
 use crate::widgets::{
@@ -26,16 +26,21 @@ const PAUSE: Duration = Duration::from_millis(300);
 pub fn embedding() -> Part {
     let app = app();
     let opened = app.peek().first().settings().clone();
-    let shown = if embed::has_results(opened.view()) { Embed::View } else { Embed::Answer };
+    let view = opened.view();
+    let shown = if embed::has_results(view) { Embed::View } else { Embed::Answer };
     let options = RwSignal::new(Changes::of(Key::Embed, shown));
     let offered = RwSignal::new(opened.offered());
     let scenario =
         Derived::new(move || embed::framed(app.now().scenario(), &options.get(), &offered.get()));
     let choice = move |key: Key| {
         let Kind::Choice(choices) = key.field().kind else { return nothing() };
-        // `view` is the last of the choices, and the calculator has no results of its own.
-        let is_cut = key == Key::Embed && shown != Embed::View;
-        let choices = &choices[..choices.len() - usize::from(is_cut)];
+        // `view` is the last of the choices. The calculator has no results of its own, and the
+        // other choices would show the calculator's setup in place of a search's.
+        let choices = match (key, view) {
+            (Key::Embed, View::Models | View::Find | View::Serve) => &choices[choices.len() - 1..],
+            (Key::Embed, _) if shown != Embed::View => &choices[..choices.len() - 1],
+            _ => choices,
+        };
         let current = move || scenario.get().first.choice(key).map(String::from);
         let set = move |value| options.set(options.get().and_maybe(key, value));
         form::select("share", key, choices, Box::new(current), Rc::new(set))
@@ -46,8 +51,7 @@ pub fn embedding() -> Part {
     several(vec![
         group("fields offered", fields),
         offering::offering(offered),
-        preview(scenario),
-        results(scenario),
+        results(scenario, preview(scenario)),
     ])
 }
 
@@ -74,7 +78,8 @@ fn preview(scenario: Derived<Scenario>) -> Part {
     group("preview", vec![showing(move || is_phone.get(), widths), frame.into_part()])
 }
 
-fn results(scenario: Derived<Scenario>) -> Part {
+/// The main button stands above the preview, which may be taller than the screen.
+fn results(scenario: Derived<Scenario>, preview: Part) -> Part {
     let is_sized = RwSignal::new(false);
     let frame = Derived::new(move || embed::iframe(&address::site(), &scenario.get()));
     let html = move || {
@@ -91,7 +96,6 @@ fn results(scenario: Derived<Scenario>) -> Part {
         copy_button("", "Copy embed address", bare),
         paragraph("aside-note", "For platforms that take only a URL."),
     ];
-    let both =
-        vec![code(html), group("buttons", for_code), code(bare), group("buttons", for_address)];
-    group("embed-code", both)
+    let texts = vec![code(html), code(bare), group("buttons", for_address)];
+    several(vec![group("buttons", for_code), preview, group("embed-code", texts)])
 }

@@ -8,6 +8,7 @@ use leptos::prelude::*;
 use tokenpace::answer::finding::{Figure, Finding, Pick};
 use tokenpace::scenario::{Changes, Key, Settings, View};
 
+use crate::answer::stale_note;
 use crate::state::{App, app};
 use crate::widgets::{
     Action, Derived, IntoPart, Part, button, command, group, heading, list, live, live_text,
@@ -83,11 +84,6 @@ pub fn recommendation(found: Derived<Finding>, actions: &'static [Action]) -> Pa
             several(vec![paragraph("subject", subject), verdict, paragraph("because", because)])
         },
     );
-    let stale = live(|| {
-        let note =
-            |label| format!("This is the last good answer. See the message under “{label}”.");
-        paragraph("stale-note", &app().bad_field().map(note).unwrap_or_default())
-    });
     let picks = showing(
         move || found.get().picks.clone(),
         move |picks| group("picks", picks.iter().map(|it| pick(it, actions)).collect()),
@@ -97,12 +93,13 @@ pub fn recommendation(found: Derived<Finding>, actions: &'static [Action]) -> Pa
         leave(|| scenario.iter().for_each(|scenario| app().open(scenario)));
     };
     let parts = vec![
-        group("", vec![headline, stale]),
+        group("", vec![headline, stale_note()]),
         group("unseen", vec![status(live_text(move || found.get().verdict.0.clone()))]),
         live(move || paragraph("warning", found.get().caveat.as_deref().unwrap_or_default())),
         picks,
         when(
-            move || found.get().picks.len() > 1,
+            // The calculator's race knows nothing of rents, and the list of plans has them.
+            move || found.get().picks.len() > 1 && app().view() != View::Serve,
             move || group("buttons", vec![button("", "Compare these side by side", compare_all)]),
         ),
         live(move || group("", vec![paragraphs("assumed", &found.get().notes)])),
@@ -115,8 +112,8 @@ fn pick(pick: &Pick, actions: &'static [Action]) -> Part {
         let changes = pick.changes.clone();
         button(class, label, move || action(app(), &changes))
     };
-    let mut reason = vec![span("", &pick.reason)];
-    reason.extend(actions.iter().map(|(label, action)| act("quiet", label, *action)));
+    let offers = actions.iter().map(|(label, action)| act("quiet", label, *action));
+    let reason = vec![span("", &pick.reason), group("offers", offers.collect())];
     let about = vec![heading("role", &pick.role), act("row-choice", &pick.name, open)];
     let command = pick.command.as_deref().map_or_else(nothing, command);
     let figures = group("cells", pick.figures.iter().map(figure).collect());

@@ -1,5 +1,7 @@
 //! What an operator gives: the model, the load and the targets.
 
+use std::cell::Cell;
+
 use tokenpace::advise::serve::Demand;
 use tokenpace::answer::serving::Planning;
 use tokenpace::catalog::Runtime;
@@ -9,6 +11,11 @@ use crate::form::{field, fields, reworded};
 use crate::state::app;
 use crate::widgets::{Part, chip, group, section, showing, when};
 
+thread_local! {
+    /// The rate and the users, as each was when the other took its place.
+    static LAST: Cell<[Demand; 2]> = const { Cell::new(Demand::USUAL) };
+}
+
 pub fn main() -> Vec<Part> {
     let has_no_preset = || app().with(|it| it.settings().has(Key::Params));
     let model = vec![
@@ -17,7 +24,7 @@ pub fn main() -> Vec<Part> {
         fields("fields choices", &[Key::Only]),
     ];
     let load = vec![
-        when(|| !counts_users(), || field("field", Key::Rate)),
+        when(|| !counts_users(), || reworded(Key::Rate, "Request rate", "Arriving at random")),
         when(counts_users, || {
             reworded(Key::Batch, "Users", "Each asks again as soon as a reply ends")
         }),
@@ -50,17 +57,20 @@ fn counts_users() -> bool {
 
 fn kinds_of_load() -> Part {
     showing(counts_users, |&counts_users| {
-        let [rate, users] = Demand::USUAL;
-        let kind = |label, demand: Demand, is_current| {
+        let kind = |label, place: usize, is_current| {
             chip(label, is_current, move || {
                 if !is_current {
-                    app().choose(&demand.changes());
+                    let mut last = LAST.get();
+                    let own = app().with(|it| Demand::of(it.settings()));
+                    last[usize::from(matches!(own, Demand::Users(_)))] = own;
+                    LAST.set(last);
+                    app().choose(&last[place].changes());
                 }
             })
         };
         let kinds = vec![
-            kind("Requests at random", rate, !counts_users),
-            kind("Users at once", users, counts_users),
+            kind("Requests at random", 0, !counts_users),
+            kind("Users at once", 1, counts_users),
         ];
         group("chips kinds", kinds)
     })
