@@ -1,6 +1,6 @@
 //! The same model at other memory speeds: on other machines, or at bandwidths that the user lists.
 
-use super::{Outcome, Row, Table, phase_cell, ranked, speed_cell};
+use super::{Outcome, Row, Table, phase_cell, speed_cell};
 use crate::catalog::{self, Backend, Catalog, Device, Engine};
 use crate::scenario::{Changes, Key, Settings, Value};
 use crate::setup::Setup;
@@ -8,7 +8,7 @@ use crate::table::Cell;
 use crate::units::GB;
 
 pub const USUAL: [f64; 8] = [90.0, 256.0, 360.0, 546.0, 936.0, 1792.0, 3350.0, 8000.0];
-/// Well-known machines of about those bandwidths.
+/// Well-known machines of about those bandwidths, in the same order.
 const LANDMARKS: [&str; 8] = [
     "ddr5-5600-2ch",
     "strix-halo-395",
@@ -87,8 +87,11 @@ fn on_landmarks(settings: &Settings, own: &Setup) -> Vec<Row> {
         }
         named(setup).map(|(gbs, row)| (gbs, row.choosing(changes)))
     };
-    let own = named(own.clone()).map(|(gbs, row)| (gbs, Row { is_current: true, ..row }));
-    ranked(LANDMARKS.iter().filter_map(landmark).chain(own).collect())
+    let (speeds, mut rows): (Vec<f64>, Vec<Row>) = LANDMARKS.iter().filter_map(landmark).unzip();
+    if let Some((gbs, row)) = named(own.clone()) {
+        rows.insert(speeds.partition_point(|it| *it <= gbs), Row { is_current: true, ..row });
+    }
+    rows
 }
 
 fn row(gbs: f64, name: Cell, tried: &Outcome) -> Row {

@@ -162,7 +162,6 @@ on_demand! {
     sources after_the_app {
         sources = form::sources,
         command = answer::command,
-        fixes = answer::fixes,
     }
     finder after_the_app {
         models = views::models,

@@ -2,7 +2,7 @@
 
 use super::{Chart, Hue, Line, crossover};
 use crate::advise::compare::{self, LETTERS};
-use crate::advise::{Obstacle, Outcome, obstacle, ranked};
+use crate::advise::{Obstacle, Outcome, obstacle};
 use crate::estimate::{Phase, largest};
 use crate::print::{rough, tokens};
 use crate::scenario::Axis;
@@ -158,14 +158,10 @@ fn steps(axis: Axis, current: f64, sweeps: &[Sweep]) -> Vec<f64> {
     let mut xs: Vec<f64> =
         doublings.flat_map(|power| [1.0, 1.5].map(|it| (it * 2_f64.powi(power)).floor())).collect();
     xs.pop();
-    xs.extend(
-        sweeps
-            .iter()
-            .filter_map(|sweep| Some(sweep.end?.0))
-            .chain([current])
-            .filter(|x| *x >= least),
-    );
-    let mut xs = ranked(xs.into_iter().map(|x| (x, x)).collect());
+    let ends = sweeps.iter().filter_map(|sweep| Some(sweep.end?.0));
+    for own in ends.chain([current]).filter(|x| *x >= least) {
+        xs.insert(xs.partition_point(|x| *x < own), own);
+    }
     xs.dedup();
     xs
 }

@@ -23,7 +23,6 @@ use crate::{browser, headline};
 pub use bandwidths::bandwidths;
 pub use details::details;
 pub use extras::{all_costs, command, costs, slowest, turns};
-pub use fixes::fixes;
 pub use memory::memory;
 pub use play::player;
 pub use remarks::obstacles;

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use tokenpace::answer::{OtherWay, SetupAnswer, Warning};
 use tokenpace::setup::Arrivals;
 
+use super::fixes::fixes;
 use super::play;
 use crate::state::app;
 use crate::widgets::{Part, button, group, nothing, paragraphs, several, showing, span, when};
@@ -12,10 +13,9 @@ use crate::{form, lazy};
 pub fn remarks() -> Part {
     let is_stream =
         || !app().is_comparing() && app().with(|it| it.setup().work.arrivals == Arrivals::Steady);
-    let is_stopped = || app().later(|it| it.as_asked().obstacle.is_some());
     several(vec![
         when(is_stream, lazy::slowest),
-        when(is_stopped, lazy::fixes),
+        fixes(),
         deciding_inputs(),
         beside_play(other_way()),
     ])
