@@ -104,7 +104,7 @@ choices! {
         Table "table" "The bandwidth table",
         Full "full" "The whole calculator",
         Figure "figure" "A figure of bars",
-        View "view" "This page’s results",
+        View "view" "These results",
     }
     /// A class of machine, which has an error and a range of its own.
     Hardware {

@@ -99,7 +99,7 @@ fn first_limit(plan: &Plan, brief: &Brief) -> String {
     match plan.most_load(brief) {
         (Demand::Users(_), Limit::Capacity) => "With more users, memory runs out first.".into(),
         (Demand::Rate(_), Limit::Capacity) => "With more load, capacity runs out first.".into(),
-        (_, limit) => format!("With more load, the {} misses its target first.", limit.name()),
+        (_, limit) => format!("The tighter one is for the {}.", limit.name()),
     }
 }
 
@@ -150,7 +150,7 @@ pub fn notes(plans: &Plans) -> Vec<String> {
             format!("A plan is for a stream of like requests, and leaves out {}.", list(&dropped))
         }),
         also_in_force(&settings.changed(&plan.changes), &plan.changes, &ours),
-        is_tied(plans).then(|| "Of plans at one price, that with more bits comes first.".into()),
+        is_tied(plans).then(|| "At the same price, the plan with more bits comes first.".into()),
         plans
             .ranked
             .iter()
@@ -161,9 +161,13 @@ pub fn notes(plans: &Plans) -> Vec<String> {
     notes.into_iter().flatten().collect()
 }
 
-/// Whether the recommended plan has a rival on the very same GPUs.
+/// Whether the recommended plan has a rival in another quant on the very same GPUs.
 fn is_tied(plans: &Plans) -> bool {
-    matches!(&plans.ranked[..], [a, b, ..] if a.gpu == b.gpu && a.gpus() == b.gpus())
+    let [first, others @ ..] = &plans.ranked[..] else { return false };
+    let quant = |plan: &Plan| plan.setup.model.as_ref().map(|model| model.quant);
+    others
+        .iter()
+        .any(|it| (it.gpu, it.gpus()) == (first.gpu, first.gpus()) && quant(it) != quant(first))
 }
 
 fn is_packed_to_four(plan: &Plan) -> bool {

@@ -137,7 +137,9 @@ impl Plot {
         let mut free_from = TOP + 4.0;
         for (point, label, ink) in &dots {
             let (x, y) = self.place(*point);
-            let y = (y + drop).max(free_from);
+            // A label that must go left under a rising line drops further, to clear it.
+            let is_under_line = drop > 0.0 && x + width_of(label) > self.width;
+            let y = (y + drop * if is_under_line { 1.9 } else { 1.0 }).max(free_from);
             self.text_beside(label, (x, y), false, *ink);
             free_from = y + LINE_HEIGHT;
         }

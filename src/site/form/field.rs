@@ -196,6 +196,7 @@ fn if_empty(key: Key) -> &'static str {
         Key::GpuLayers => "all",
         Key::CpuMoe => "none",
         Key::Ctx => "as needed",
+        Key::Batch => "no cap",
         Key::Bandwidths => "100, 400, 1000",
         Key::Build => "current",
         Key::MaxWait | Key::MaxMemory | Key::MinContext | Key::Like | Key::Budget => "any",
