@@ -38,17 +38,19 @@ impl Cost {
         let requests = requests(&setup.work);
         let api = api_usd_per_request(settings, &setup.work);
         // Documents go at the batch that the job picks, whatever was typed.
-        let paced = match outcome.jobs() {
-            Jobs { bulk: Some(bulk), conversation: None, .. } => bulk.one_round(setup),
-            _ => setup.clone(),
+        let round = match outcome.jobs() {
+            Jobs { bulk: Some(bulk), conversation: None, .. } => Some(bulk.one_round(setup)),
+            _ => None,
         };
-        let running = outcome.obstacle.is_none().then(|| Estimate::of(&paced));
-        let running = running.as_ref();
+        let of_round = round.as_ref().map(Estimate::of);
+        let running =
+            outcome.obstacle.is_none().then(|| of_round.as_ref().unwrap_or(&outcome.estimate));
         let watts = settings.number(Key::Watts).or_else(|| setup.machine.as_ref()?.rated_watts());
         let electricity = |time: Option<Seconds>| {
             Some(watts? / 1e3 * time?.0 / 3600.0 * settings.number(Key::Electricity)?)
         };
-        let together = running.and_then(|estimate| estimate.together(&paced));
+        let together =
+            running.and_then(|estimate| estimate.together(round.as_ref().unwrap_or(setup)));
         let prefill = running.and_then(|estimate| estimate.reading).map(|phase| phase.speed);
         let own = electricity(outcome.total()).map(|usd| usd / requests);
         let saved = running.and(api).map(|api| api - own.unwrap_or_default());

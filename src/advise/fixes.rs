@@ -31,17 +31,21 @@ pub fn all(settings: &Settings, setup: &Setup) -> Vec<Fix> {
             refusal.cure(setup).map_or_else(Vec::new, |cure| led_by(settings, &cure, with_room))
         }
         Some(Obstacle::Overload { .. }) => with_relief(settings, setup),
-        Some(_) => match with_room(settings, setup) {
-            none if none.is_empty() => with_room_and_relief(settings),
-            fixes => fixes,
-        },
+        Some(_) => {
+            let fixes = with_room(settings, setup);
+            if fixes.is_empty() && settings.has(Key::Rate) {
+                with_room_and_relief(settings)
+            } else {
+                fixes
+            }
+        }
     }
 }
 
 /// For where whatever makes room leaves it too slow for the rate.
 fn with_room_and_relief(settings: &Settings) -> Vec<Fix> {
     let unhurried = settings.changed(&Changes::default().without(Key::Rate));
-    let (true, Ok(setup)) = (settings.has(Key::Rate), Setup::new(&unhurried)) else {
+    let Ok(setup) = Setup::new(&unhurried) else {
         return Vec::new();
     };
     let relieved =

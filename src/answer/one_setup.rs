@@ -2,7 +2,7 @@
 
 use super::assumptions::deciding_keys;
 use super::timeline::Timeline;
-use super::words::{Verdict, under_load};
+use super::words::{Verdict, pace_under_load};
 use super::{Warning, assumptions, inputs, notices, verdict, warnings};
 use crate::advise::cost::{self, Cost};
 use crate::advise::fixes::{self, Fix};
@@ -102,7 +102,7 @@ impl SetupAnswer {
         let service = Service::of(self.setup(), self.outcome().seen()?);
         let (ttft, tpot) = (service.ttft_p99?, service.tpot_p99?);
         let tpot = if self.setup().work.to_write() > 0.0 { tpot } else { Seconds(0.0) };
-        Some(format!("These are means. {}", under_load(Statistic::Percentile, [ttft, tpot])))
+        Some(format!("These are means. {}", pace_under_load(Statistic::Percentile, [ttft, tpot])))
     }
 
     /// A phase's speed, with as many digits as it deserves.

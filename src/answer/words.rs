@@ -53,7 +53,7 @@ pub fn pace(setup: &Setup, estimate: &Estimate) -> String {
 }
 
 /// The first token and the time a token of a stream of requests. Nothing is written in no time.
-pub(super) fn under_load(statistic: Statistic, [ttft, tpot]: [Seconds; 2]) -> String {
+pub(super) fn pace_under_load(statistic: Statistic, [ttft, tpot]: [Seconds; 2]) -> String {
     let then = match tpot {
         Seconds(0.0) => String::new(),
         _ => format!(", and then one every {}", duration(tpot)),

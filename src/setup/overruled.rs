@@ -66,7 +66,7 @@ impl Found<'_> {
         if self.settings.has(Key::Kv) {
             self.overrule(
                 &[Key::KvHeads, Key::HeadDim],
-                "“KV a token” decides the size of the cache",
+                &format!("“{}” decides the size of the cache", Key::Kv.field().label),
             );
         }
     }

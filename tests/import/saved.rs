@@ -24,7 +24,7 @@ fn imported(file: impl AsRef<[u8]>, had: &[Saved]) -> (Vec<Saved>, Vec<String>) 
     let mut all = had.to_vec();
     let report = import(file.as_ref(), had.to_vec(), |name, query| {
         check_name(name, &all).unwrap();
-        let text = serde_json::to_string(&Record::new(query.into())).unwrap();
+        let text = Record::new(query.into()).text();
         all.push((name.into(), Record::read(&text)));
         true
     });

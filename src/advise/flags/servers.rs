@@ -35,7 +35,7 @@ pub(super) fn vllm(launch: &Launch) -> Script {
         .option("--pipeline-parallel-size", several(machine.stages()))
         .option("--data-parallel-size", several(machine.layout.groups))
         .flag("--enable-expert-parallel", has_whole_experts(launch))
-        .flag("--kv-cache-dtype fp8", has_small_cache(launch))
+        .flag("--kv-cache-dtype fp8", launch.model.has_quantised_cache())
         .option("--gpu-memory-utilization", usable(launch))
         .option("--speculative-config", speculation)
         .option("--nnodes", several(machine.nodes))
@@ -58,7 +58,7 @@ pub(super) fn sglang(launch: &Launch) -> Script {
         .option("--ep-size", has_whole_experts(launch).then_some(machine.ways()))
         .option("--chunked-prefill-size", software.chunk)
         .option("--mem-fraction-static", usable(launch))
-        .flag("--kv-cache-dtype fp8_e4m3", has_small_cache(launch))
+        .flag("--kv-cache-dtype fp8_e4m3", launch.model.has_quantised_cache())
         .flag("--disable-radix-cache", is_sized_by_chats)
         .option(
             "--max-running-requests",
@@ -98,17 +98,13 @@ pub(super) fn tensorrt(launch: &Launch) -> Script {
         .option("--pp_size", several(machine.stages()))
         .option("--ep_size", has_whole_experts(launch).then_some(machine.ways()))
         .note("Data-parallel attention is set in its file of options.", machine.layout.groups > 1.0)
-        .note("An FP8 cache is set in its file of options.", has_small_cache(launch))
+        .note("An FP8 cache is set in its file of options.", launch.model.has_quantised_cache())
         .note("Speculation is set in its file of options.", launch.guesses().is_some());
     script
 }
 
 fn has_whole_experts(&Launch { model, machine, .. }: &Launch) -> bool {
     machine.layout.has_whole_experts && model.shape.experts.is_some() && machine.ways() > 1.0
-}
-
-fn has_small_cache(launch: &Launch) -> bool {
-    launch.model.has_quantised_cache()
 }
 
 fn usable(launch: &Launch) -> Option<f64> {

@@ -1,6 +1,5 @@
 //! A pile of documents, in the batch that gets through it soonest.
 
-use crate::advise::doing;
 use crate::estimate::{Estimate, Room};
 use crate::print::{count, counted, duration};
 use crate::setup::{Arrivals, Setup, Work};
@@ -51,7 +50,7 @@ impl Bulk {
 
     /// The setup on one round of this batch.
     pub(crate) fn one_round(&self, setup: &Setup) -> Setup {
-        Setup { work: in_rounds_of(self.batch, setup), ..setup.clone() }
+        at_batch(setup, self.batch)
     }
 
     /// The share of its time that goes on decode.
@@ -84,9 +83,9 @@ impl Bulk {
 }
 
 fn round(setup: &Setup, batch: f64) -> Estimate {
-    doing(setup, in_rounds_of(batch, setup))
+    Estimate::of(&at_batch(setup, batch))
 }
 
-fn in_rounds_of(batch: f64, setup: &Setup) -> Work {
-    Work { batch, arrivals: Arrivals::Together, ..setup.work }
+fn at_batch(setup: &Setup, batch: f64) -> Setup {
+    Setup { work: Work { batch, arrivals: Arrivals::Together, ..setup.work }, ..setup.clone() }
 }

@@ -98,7 +98,7 @@ fn finding(Finding { subject, verdict, caveat, picks, notes, .. }: &Finding) -> 
 fn chart(answer: &Answer) -> f64 {
     let chart = answer.chart();
     let read_outs = (0..chart.xs.len()).map(|place| SMALL.height(&chart.read_out(place)));
-    let names = answer.comparison().map(|all| all.names().join(" · A: ")).unwrap_or_default();
+    let names = answer.rivals().join(" · A: ");
     let remark = chart.crossover.as_ref().map_or("", |(_, sentence)| sentence);
     350.0 + read_outs.fold(0.0, f64::max) + SMALL.height(&names) + SMALL.height(remark)
 }

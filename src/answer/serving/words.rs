@@ -3,7 +3,7 @@
 use crate::advise::Obstacle;
 use crate::advise::serve::{Brief, Demand, Headroom, Limit, Miss, Plan, Plans, Shortfall, Targets};
 use crate::answer::finding::also_in_force;
-use crate::answer::words::{Verdict, sentence, share_of_load, under_load};
+use crate::answer::words::{Verdict, pace_under_load, sentence, share_of_load};
 use crate::answer::{assumptions, origins};
 use crate::print::{cents, count, duration, list, percent, precise, rough, round_to, tokens};
 use crate::scenario::{Hosts, Key};
@@ -63,16 +63,16 @@ pub fn verdict(plans: &Plans) -> Verdict {
     let joint = if facts.is_empty() { ',' } else { ':' };
     facts.push(format!("at {} of capacity", share_of_load(plan.utilisation(brief))));
     let Targets { ttft, tpot, statistic } = brief.targets;
-    let pace = under_load(statistic, brief.targets.figures(&plan.measures));
-    let [ttft, tpot] = [ttft, tpot].map(as_typed);
+    let pace = pace_under_load(statistic, brief.targets.figures(&plan.measures));
+    let [ttft, tpot] = [ttft, tpot].map(target);
     (
         format!("{}{joint} {}.", name(&plan.setup), facts.join(", ")),
         format!("{pace} The targets are {ttft} and {tpot}. {}", first_limit(plan, brief)),
     )
 }
 
-/// A target, with all its digits.
-fn as_typed(Seconds(time): Seconds) -> String {
+/// A target is no estimate, so it keeps a third figure.
+fn target(Seconds(time): Seconds) -> String {
     if time < 0.1 {
         count(round_to(time * 1e3, 3)) + " ms"
     } else {

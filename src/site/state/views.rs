@@ -9,7 +9,7 @@ const LOAD: [Key; 3] = [Key::Rate, Key::Batch, Key::Arrivals];
 
 impl State {
     /// A load that was typed on Serve would swamp the visitor's own machine on the other pages. So
-    /// each side keeps its own, and only a stream of requests goes along into Serve.
+    /// each side keeps its own. Serve takes the other's only at first, or where that is a stream.
     pub fn switch_to(&self, view: View) {
         let (settings, is_leaving) =
             (self.peek().first().settings().clone(), self.view() == View::Serve);
